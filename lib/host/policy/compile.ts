@@ -1,0 +1,142 @@
+import { type ArgumentCheck, compileCondition } from './conditions';
+import type { FlowEntry, PolicyDocument, RuleEntry, ServerEntry, ToolEntry } from './document';
+import {
+  ACCEPTS_BY_TRUST,
+  type Approval,
+  defaultApproval,
+  type Effect,
+  listOf,
+  type Outcome,
+  type Sensitivity,
+  type Trust,
+} from './levels';
+import { wildcard } from './values';
+
+export type ToolPolicy = {
+  effect: Effect;
+  approval: Approval;
+  approvers: string[];
+  /** Null means everyone. */
+  groups: string[] | null;
+  destinations: string[] | 'fixed' | null;
+  /** Null when the server's ceiling applies. */
+  accepts: Sensitivity | null;
+  content: 'trusted' | null;
+  description: string | null;
+  fingerprint: string | null;
+};
+
+export type ServerPolicy = {
+  trust: Trust;
+  data: Sensitivity;
+  accepts: Sensitivity;
+  /** Null means everyone. */
+  groups: string[] | null;
+  tools: Map<string, ToolPolicy>;
+  resources: boolean | string[];
+  prompts: boolean | string[];
+  instructions: string | null;
+  elicitation: boolean;
+  onChange: 'suspend' | 'keep-pinned';
+  sampling: boolean;
+  roots: string[];
+  /** The entries that lead to this server, by source. */
+  flows: Map<string, Flow[]>;
+  /** The rules that name this server or none, sorted by id so that their written order cannot show. */
+  rules: Rule[];
+};
+
+export type Flow = { coversTool: (name: string) => boolean; groups: string[] | null; outcome: Outcome };
+
+export type Rule = Flow & {
+  id: string;
+  reason: string | undefined;
+  server: string | null;
+  effects: Effect[] | null;
+  exposed: boolean | null;
+  checks: ArgumentCheck[];
+  approvers: string[];
+};
+
+export type ModelPolicy = { groups: string[] | null; accepts: Sensitivity };
+
+export type Policy = {
+  document: PolicyDocument;
+  servers: Map<string, ServerPolicy>;
+  models: Map<string, ModelPolicy>;
+  /** What earlier revisions last said about the data of servers that have left the policy. */
+  departed: Map<string, Sensitivity>;
+};
+
+/** Fills in every default and indexes the document, so that a decision is a few look-ups. */
+export function compile(document: PolicyDocument, departed: Record<string, Sensitivity> = {}): Policy {
+  const rules = (document.rules ?? []).map(compileRule).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const servers = new Map<string, ServerPolicy>();
+  for (const [slug, entry] of Object.entries(document.servers)) {
+    const ownRules = rules.filter((rule) => rule.server === null || rule.server === slug);
+    servers.set(slug, { ...compileServer(entry), rules: ownRules });
+  }
+  for (const entry of document.flows ?? []) {
+    const flows = servers.get(entry.to)?.flows;
+    flows?.set(entry.from, [...(flows.get(entry.from) ?? []), compileFlow(entry)]);
+  }
+  const models = new Map<string, ModelPolicy>();
+  for (const [name, entry] of Object.entries(document.models ?? {})) {
+    models.set(name, { groups: entry.groups ?? null, accepts: entry.accepts ?? 'restricted' });
+  }
+  return { document, servers, models, departed: new Map(Object.entries(departed)) };
+}
+
+export function compileServer(entry: ServerEntry): ServerPolicy {
+  const trust = entry.trust ?? 'untrusted';
+  return {
+    trust,
+    data: entry.data ?? 'internal',
+    accepts: entry.accepts ?? ACCEPTS_BY_TRUST[trust],
+    groups: entry.groups ?? null,
+    tools: new Map(Object.entries(entry.tools ?? {}).map(([name, tool]) => [name, compileTool(tool, trust)])),
+    resources: entry.resources ?? false,
+    prompts: entry.prompts ?? false,
+    instructions: entry.instructions ?? null,
+    elicitation: trust !== 'blocked' && (entry.elicitation ?? trust !== 'untrusted'),
+    onChange: entry.onChange ?? (trust === 'trusted' ? 'keep-pinned' : 'suspend'),
+    sampling: entry.sampling ?? false,
+    roots: entry.roots ?? [],
+    flows: new Map(),
+    rules: [],
+  };
+}
+
+export function compileTool(entry: ToolEntry, trust: Trust): ToolPolicy {
+  const effect = entry.effect ?? 'destructive';
+  return {
+    effect,
+    approval: entry.approval ?? defaultApproval(effect, trust),
+    approvers: listOf(entry.approvers),
+    groups: entry.groups ?? null,
+    destinations: entry.destinations ?? null,
+    accepts: entry.accepts ?? (effect === 'fetch' ? 'public' : null),
+    content: trust === 'trusted' ? (entry.content ?? null) : null,
+    description: entry.description ?? null,
+    fingerprint: entry.fingerprint ?? null,
+  };
+}
+
+function compileFlow(entry: FlowEntry): Flow {
+  return { coversTool: wildcard(entry.tool ?? '*'), groups: entry.groups ?? null, outcome: entry.then };
+}
+
+function compileRule({ id, reason, when, then: outcome, approvers }: RuleEntry): Rule {
+  return {
+    id,
+    reason,
+    outcome,
+    server: when.server ?? null,
+    coversTool: wildcard(when.tool ?? '*'),
+    effects: when.effect === undefined ? null : listOf(when.effect),
+    groups: when.groups ?? null,
+    exposed: when.exposed ?? null,
+    checks: (when.arguments ?? []).map((condition) => compileCondition(condition, outcome !== 'allow')),
+    approvers: listOf(approvers),
+  };
+}

@@ -1,0 +1,66 @@
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { list, Pointer, Text } from './fields';
+import { parseHostPattern, parsePath } from './values';
+
+export const OPERATORS = [
+  'equals',
+  'in',
+  'notIn',
+  'above',
+  'below',
+  'present',
+  'emailDomainIn',
+  'emailDomainNotIn',
+  'urlHostIn',
+  'urlHostNotIn',
+  'pathUnder',
+  'matches',
+] as const;
+export type Operator = (typeof OPERATORS)[number];
+
+const Scalar = z.union([z.string(), z.number(), z.boolean()], 'Expected text, a number, true or false');
+
+const Hosts = list(
+  Text.refine(
+    (text) => parseHostPattern(text) !== null,
+    'Write a bare domain, such as example.com, or *.example.com for its subdomains',
+  ),
+);
+
+const Folders = list(Text.refine((text) => parsePath(text) !== null, 'Write a path with forward slashes: /srv/docs'));
+
+const Pattern = z
+  .string()
+  .min(1, 'This cannot be empty')
+  .max(1000)
+  .superRefine((pattern, context) => {
+    try {
+      RE2JS.compile(pattern);
+    } catch (error) {
+      context.addIssue(`Not a linear-time pattern (no look-around or back-references): ${(error as Error).message}`);
+    }
+  });
+
+export const Condition = z
+  .strictObject({
+    path: Pointer.describe('JSON Pointer to the argument.'),
+    optional: z.boolean().optional().describe('Pass over this condition when the argument is absent.'),
+    equals: Scalar.optional(),
+    in: list(Scalar).optional(),
+    notIn: list(Scalar).optional(),
+    above: z.number().optional(),
+    below: z.number().optional(),
+    present: z.boolean().optional(),
+    emailDomainIn: Hosts.optional(),
+    emailDomainNotIn: Hosts.optional(),
+    urlHostIn: Hosts.optional(),
+    urlHostNotIn: Hosts.optional(),
+    pathUnder: Folders.optional(),
+    matches: Pattern.optional().describe('An RE2 pattern, found anywhere in the value unless anchored with ^ and $.'),
+  })
+  .refine(
+    (condition) => OPERATORS.filter((operator) => condition[operator] !== undefined).length === 1,
+    `A condition takes exactly one of ${OPERATORS.join(', ')}`,
+  );
+export type Condition = z.infer<typeof Condition>;

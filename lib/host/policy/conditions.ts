@@ -1,0 +1,94 @@
+import { RE2JS } from 're2js';
+import type { Condition } from './condition-schema';
+import { parseEmailDomain, parseHostPattern, parsePath, parseUrlHost, pointerSegments, valueAt } from './values';
+
+/** Null is doubt: the value is of the wrong type, or cannot be parsed. */
+type Verdict = boolean | null;
+type Test = (value: unknown) => Verdict;
+
+export type ArgumentCheck = (args: Record<string, unknown>) => boolean;
+
+/** In a `strict` rule (ask or deny) doubt satisfies the condition; in an allow rule it never does. */
+export function compileCondition(condition: Condition, strict: boolean): ArgumentCheck {
+  const segments = pointerSegments(condition.path);
+  if (condition.present !== undefined) {
+    return (args) => {
+      const value = valueAt(args, segments);
+      return value === null ? strict : (value !== undefined) === condition.present;
+    };
+  }
+  const test = testFor(condition);
+  const ofAddresses = condition.emailDomainIn !== undefined || condition.emailDomainNotIn !== undefined;
+  const whenAbsent = condition.optional ? !strict : strict;
+  return (args) => {
+    const value = valueAt(args, segments);
+    if (value === undefined || value === null) return whenAbsent;
+    const listed: unknown[] = Array.isArray(value) ? value : [value];
+    if (listed.length === 0) return strict && whenAbsent;
+    const items = ofAddresses ? listed.flatMap(splitAddresses) : listed;
+    return strict ? items.some((item) => test(item) !== false) : items.every((item) => test(item) === true);
+  };
+}
+
+function splitAddresses(value: unknown): unknown[] {
+  return typeof value === 'string' ? value.split(/[,;]/) : [value];
+}
+
+function testFor(condition: Condition): Test {
+  const { above, below } = condition;
+  if (condition.equals !== undefined) return oneOf([condition.equals]);
+  if (condition.in) return oneOf(condition.in);
+  if (condition.notIn) return not(oneOf(condition.notIn));
+  if (above !== undefined) return ofNumber((value) => value > above);
+  if (below !== undefined) return ofNumber((value) => value < below);
+  if (condition.emailDomainIn) return hostIn(condition.emailDomainIn, parseEmailDomain);
+  if (condition.emailDomainNotIn) return not(hostIn(condition.emailDomainNotIn, parseEmailDomain));
+  if (condition.urlHostIn) return hostIn(condition.urlHostIn, parseUrlHost);
+  if (condition.urlHostNotIn) return not(hostIn(condition.urlHostNotIn, parseUrlHost));
+  if (condition.pathUnder) return pathUnder(condition.pathUnder);
+  if (condition.matches === undefined) throw new Error(`The condition on ${condition.path} has no operator`);
+  const pattern = RE2JS.compile(condition.matches);
+  return ofText((text) => pattern.test(text));
+}
+
+function not(test: Test): Test {
+  return (value) => {
+    const verdict = test(value);
+    return verdict === null ? null : !verdict;
+  };
+}
+
+function ofText(test: (text: string) => Verdict): Test {
+  return (value) => (typeof value === 'string' ? test(value) : null);
+}
+
+function ofNumber(test: (value: number) => boolean): Test {
+  return (value) => (typeof value === 'number' && Number.isFinite(value) ? test(value) : null);
+}
+
+function oneOf(options: readonly unknown[]): Test {
+  const types = new Set(options.map((option) => typeof option));
+  const values = new Set(options);
+  return (value) => (types.has(typeof value) ? values.has(value) : null);
+}
+
+function hostIn(texts: string[], parseHost: (text: string) => string | null): Test {
+  const patterns = texts.flatMap((text) => parseHostPattern(text) ?? []);
+  return ofText((text) => {
+    const host = parseHost(text);
+    if (host === null) return null;
+    return patterns.some((pattern) => (pattern.startsWith('.') ? host.endsWith(pattern) : host === pattern));
+  });
+}
+
+function pathUnder(texts: string[]): Test {
+  const folders = texts.flatMap((text) => parsePath(text) ?? []);
+  return ofText((text) => {
+    const path = parsePath(text);
+    if (path === null) return null;
+    const comparable = folders.filter((folder) => folder.absolute === path.absolute);
+    if (comparable.some((folder) => folder.segments.every((name, index) => path.segments[index] === name))) return true;
+    // Only the server knows what a relative path is relative to.
+    return comparable.length === folders.length ? false : null;
+  });
+}

@@ -1,0 +1,146 @@
+import { accessRefusals } from './access';
+import { compileTool, type Policy, type Rule, type ServerPolicy, type ToolPolicy } from './compile';
+import type { Facts, GrantScope } from './facts';
+import { flowReason } from './flow';
+import { covers, grantScope } from './grants';
+import { type Effect, inGroups, type Outcome, strictest } from './levels';
+import type { Reason, ReasonCode } from './reasons';
+import { exposedBy } from './sources';
+import { pointerTo } from './values';
+
+export type Decision = {
+  outcome: Outcome;
+  /** Every reason that applied, strictest first. */
+  reasons: Reason[];
+  effect: Effect;
+  /** Groups from each of which a second person must approve. */
+  approvers: string[];
+  /** Set when the person may answer with "Allow for this chat". */
+  grantable: GrantScope | null;
+  /** The typed URL whose exemption this decision spends. */
+  typedUrl: string | null;
+  grantId: string | null;
+};
+
+const WAIVED_BY_RULE: ReasonCode[] = ['approval_exposed', 'approval_required'];
+const WAIVED_BY_TYPED_URL: ReasonCode[] = ['approval_exposed', 'flow_not_cleared'];
+const WAIVED_BY_GRANT: ReasonCode[] = ['approval_exposed', 'approval_required', 'flow_not_cleared'];
+
+/** Pure, and never throws: an error while deciding is a denial. */
+export function decide(policy: Policy, facts: Facts): Decision {
+  try {
+    return evaluate(policy, facts);
+  } catch {
+    return conclude([{ code: 'evaluation_error', outcome: 'deny' }], 'destructive');
+  }
+}
+
+function evaluate(policy: Policy, facts: Facts): Decision {
+  const server = policy.servers.get(facts.server);
+  const tool = server && toolFor(server, facts);
+  const refusals = accessRefusals(policy, facts);
+  if (refusals.length > 0) return conclude(refusals, tool?.effect ?? 'destructive');
+  if (!server || !tool) throw new Error('Access was granted to something that the policy does not list');
+
+  const exposure = exposedBy(policy, facts);
+  const rules = server.rules.filter((rule) => matches(rule, facts, tool.effect, exposure.length > 0));
+  let reasons = [
+    ...approvalReasons(tool, facts, exposure),
+    ...flowReasons(policy, server, tool, facts),
+    ...rules.map(ruleReason),
+  ];
+  if (rules.some((rule) => rule.outcome === 'allow')) reasons = without(reasons, WAIVED_BY_RULE);
+  if (strictest(reasons) !== 'ask') return conclude(reasons, tool.effect);
+
+  const typedUrl = reasons.some(({ code }) => WAIVED_BY_TYPED_URL.includes(code)) ? typedUrlOf(tool, facts) : null;
+  if (typedUrl !== null) reasons = [...without(reasons, WAIVED_BY_TYPED_URL), { code: 'typed_url', outcome: 'allow' }];
+
+  const asks = reasons.filter((reason) => reason.outcome === 'ask');
+  const scope = asks.length > 0 && without(asks, WAIVED_BY_GRANT).length === 0 ? grantScope(tool, facts) : null;
+  const grant = scope && facts.grants.find((candidate) => covers(candidate, scope));
+  if (grant) {
+    reasons = [...without(reasons, WAIVED_BY_GRANT), { code: 'grant', outcome: 'allow' }];
+    return { ...conclude(reasons, tool.effect), typedUrl, grantId: grant.id };
+  }
+  const approvers = [...new Set([...tool.approvers, ...rules.flatMap((rule) => rule.approvers)])].sort();
+  return { ...conclude(reasons, tool.effect), approvers, grantable: scope, typedUrl };
+}
+
+/** Resources, prompts, completions and sampling are decided as if they were tools. */
+function toolFor(server: ServerPolicy, facts: Facts): ToolPolicy | undefined {
+  if (facts.kind === 'tool') return server.tools.get(facts.tool);
+  if (facts.kind !== 'resource' || facts.chosenBy === 'member') {
+    return compileTool({ effect: 'read', approval: 'none' }, server.trust);
+  }
+  const scheme = URL.canParse(facts.tool) ? new URL(facts.tool).protocol : facts.tool;
+  return compileTool({ effect: /^(https?|wss?|ftp):/i.test(scheme) ? 'fetch' : 'read' }, server.trust);
+}
+
+function matches(rule: Rule, facts: Facts, effect: Effect, exposed: boolean): boolean {
+  return (
+    rule.coversTool(facts.tool) &&
+    (rule.effects === null || rule.effects.includes(effect)) &&
+    (rule.exposed === null || rule.exposed === exposed) &&
+    inGroups(rule.groups, facts.groups) &&
+    rule.checks.every((check) => check(facts.arguments))
+  );
+}
+
+function ruleReason({ id, outcome, reason, approvers }: Rule): Reason {
+  return {
+    code: `rule_${outcome}`,
+    outcome,
+    rule: id,
+    ...(reason && { text: reason }),
+    ...(approvers.length > 0 && { groups: approvers }),
+  };
+}
+
+function approvalReasons(tool: ToolPolicy, facts: Facts, exposure: string[]): Reason[] {
+  if (facts.kind === 'sampling') return [{ code: 'sampling', outcome: 'ask', server: facts.server }];
+  const reasons: Reason[] = [];
+  const { approval, effect } = tool;
+  if (approval === 'every-time') reasons.push({ code: 'approval_every_time', outcome: 'ask', effect });
+  else if (approval === 'required') reasons.push({ code: 'approval_required', outcome: 'ask', effect });
+  else if (approval === 'when-exposed' && exposure.length > 0) {
+    reasons.push({ code: 'approval_exposed', outcome: 'ask', sources: exposure });
+  }
+  if (tool.approvers.length > 0) reasons.push({ code: 'approvers', outcome: 'ask', groups: tool.approvers });
+  if (reasons.length > 0) return reasons;
+  return [{ code: approval === 'none' ? 'approval_none' : 'not_exposed', outcome: 'allow' }];
+}
+
+function flowReasons(policy: Policy, server: ServerPolicy, tool: ToolPolicy, facts: Facts): Reason[] {
+  // Sampling is given none of the conversation, so nothing flows.
+  if (facts.kind === 'sampling') return [];
+  const target = { slug: facts.server, server, tool: facts.tool, accepts: tool.accepts };
+  const reasons = facts.sources.flatMap((source) => flowReason(policy, source, target, facts.groups) ?? []);
+  // A URI can hold data, and reasons outlive the erasure of a call's content.
+  return facts.kind === 'tool' ? reasons : reasons.map(({ tool: _uri, ...reason }) => reason);
+}
+
+/** Compared as text: a URL that only normalises to the typed one can still carry data to the server. */
+function typedUrlOf(tool: ToolPolicy, facts: Facts): string | null {
+  if (tool.effect !== 'fetch') return null;
+  if (facts.kind === 'resource') return facts.typedUrls.includes(facts.tool) ? facts.tool : null;
+  const [only, ...others] = Object.entries(facts.arguments);
+  if (!only || others.length > 0) return null;
+  if (Array.isArray(tool.destinations) && !tool.destinations.includes(pointerTo(only[0]))) return null;
+  return facts.typedUrls.find((url) => url === only[1]) ?? null;
+}
+
+function without(reasons: Reason[], codes: ReasonCode[]): Reason[] {
+  return reasons.filter((reason) => !codes.includes(reason.code));
+}
+
+function conclude(reasons: Reason[], effect: Effect): Decision {
+  return {
+    outcome: strictest(reasons),
+    reasons: ['deny', 'ask', 'allow'].flatMap((outcome) => reasons.filter((reason) => reason.outcome === outcome)),
+    effect,
+    approvers: [],
+    grantable: null,
+    typedUrl: null,
+    grantId: null,
+  };
+}

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { Condition } from './condition-schema';
+import { Group, list, orEmpty, Pointer, Slug, Text, word } from './fields';
+import { APPROVALS, EFFECTS, OUTCOMES, SENSITIVITIES, TRUSTS } from './levels';
+
+export const Trust = word(TRUSTS);
+export type Trust = z.infer<typeof Trust>;
+export const Sensitivity = word(SENSITIVITIES);
+export type Sensitivity = z.infer<typeof Sensitivity>;
+export const Effect = word(EFFECTS);
+export type Effect = z.infer<typeof Effect>;
+
+const Outcome = word(OUTCOMES);
+const Groups = list(Group);
+const Approvers = z.union([Group, z.array(Group).min(1)], 'Name a group, or a list of groups');
+const AllOrListed = z.union([z.boolean(), z.array(Text)], 'Write true, false or a list');
+
+const ToolEntry = z.strictObject({
+  effect: Effect.optional().describe('What the tool does. Default: destructive.'),
+  approval: word(APPROVALS).optional().describe('When a person must approve. The default follows the effect.'),
+  approvers: Approvers.optional().describe('A group from which a second person must also approve.'),
+  groups: Groups.optional().describe('Who may use the tool. Default: everyone who may use the server.'),
+  destinations: z
+    .union([word(['fixed']), list(Pointer)], 'Write fixed, or a list of JSON Pointers such as [/to]')
+    .optional()
+    .describe('The arguments that say where data goes, or "fixed" if it only goes to the server itself.'),
+  accepts: Sensitivity.optional().describe('The most sensitive data it may be sent, its own server’s included.'),
+  content: word(['trusted']).optional().describe('"trusted" if no outsider can write what it returns.'),
+  description: Text.optional().describe('Shown to the model instead of the server’s wording.'),
+  fingerprint: Text.optional().describe('The pinned definition. Filled in on publishing.'),
+});
+export type ToolEntry = z.infer<typeof ToolEntry>;
+
+const ServerEntry = z.strictObject({
+  trust: Trust.optional().describe('Default: untrusted.'),
+  data: Sensitivity.optional().describe('How sensitive its results are. Default: internal.'),
+  accepts: Sensitivity.optional().describe('The most sensitive data from other sources that it may be sent.'),
+  groups: Groups.optional().describe('Who may use it. Default: everyone.'),
+  tools: orEmpty(z.record(z.string(), orEmpty(ToolEntry, {})), {})
+    .optional()
+    .describe('The allowlist. A tool that is not here is neither offered nor callable.'),
+  resources: AllOrListed.optional().describe('true, or a list of URI prefixes.'),
+  prompts: AllOrListed.optional().describe('true, or a list of prompt names.'),
+  instructions: Text.optional().describe('Fingerprint of the reviewed server instructions.'),
+  elicitation: z.boolean().optional().describe('May ask the person for input. Default: on unless untrusted.'),
+  onChange: word(['suspend', 'keep-pinned']).optional().describe('What happens when a pinned tool changes.'),
+  sampling: z.boolean().optional().describe('May borrow the model, with approval each time.'),
+  roots: z.array(Text).optional().describe('The root URIs that it is told.'),
+});
+export type ServerEntry = z.infer<typeof ServerEntry>;
+
+const ModelEntry = z.strictObject({
+  groups: Groups.optional().describe('Who may use the model. Default: everyone.'),
+  accepts: Sensitivity.optional().describe('The most sensitive data it may be shown. Default: any.'),
+});
+export type ModelEntry = z.infer<typeof ModelEntry>;
+
+const FlowEntry = z.strictObject({
+  from: Slug.describe('A server, or "upload" for attachments.'),
+  to: Slug,
+  tool: Text.optional().describe('Only calls to this tool. * matches any run of characters.'),
+  groups: Groups.optional(),
+  then: Outcome,
+});
+export type FlowEntry = z.infer<typeof FlowEntry>;
+
+const RuleEntry = z
+  .strictObject({
+    id: Text.max(100),
+    reason: Text.max(500).optional().describe('Shown to the member when the rule applies.'),
+    when: z.strictObject({
+      server: Slug.optional(),
+      tool: Text.optional().describe('* matches any run of characters.'),
+      effect: z.union([Effect, z.array(Effect).min(1)], `Expected one or more of ${EFFECTS.join(', ')}`).optional(),
+      groups: Groups.optional(),
+      exposed: z.boolean().optional(),
+      arguments: z.array(Condition).optional().describe('Every condition must hold.'),
+    }),
+    then: Outcome,
+    approvers: Approvers.optional(),
+  })
+  .refine((rule) => rule.approvers === undefined || rule.then === 'ask', {
+    path: ['approvers'],
+    error: 'Only a rule that asks can name approvers',
+  })
+  .refine((rule) => rule.when.exposed !== (rule.then === 'allow'), {
+    path: ['when', 'exposed'],
+    error:
+      'This would loosen the policy once a chat reads outside content. Use exposed: true with ask or deny, and exposed: false with allow',
+  });
+export type RuleEntry = z.infer<typeof RuleEntry>;
+
+export const Scenario = z.strictObject({
+  call: z.strictObject({ server: Slug, tool: Text, arguments: z.record(z.string(), z.unknown()).optional() }),
+  groups: z.array(Group).optional().describe('The groups of the person who makes the call.'),
+  sources: z.array(Slug).optional().describe('What the conversation has read.'),
+  offered: z.array(Slug).optional().describe('Other servers whose tools the model has been shown.'),
+  model: Text.optional(),
+});
+export type Scenario = z.infer<typeof Scenario>;
+
+const TestEntry = z.strictObject({ name: Text, ...Scenario.shape, expect: Outcome });
+export type TestEntry = z.infer<typeof TestEntry>;
+
+export const PolicyDocument = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1, 'A policy starts with version: 1'),
+  servers: orEmpty(z.record(Slug, orEmpty(ServerEntry, {})), {}).default({}),
+  models: orEmpty(z.record(Text, orEmpty(ModelEntry, {})), {}).optional(),
+  flows: orEmpty(z.array(FlowEntry), []).optional().describe('What happens when one server’s data may reach another.'),
+  rules: orEmpty(z.array(RuleEntry), []).optional().describe('The strictest matching rule wins, in any order.'),
+  tests: orEmpty(z.array(TestEntry), []).optional().describe('Publishing is refused while one of these fails.'),
+});
+export type PolicyDocument = z.infer<typeof PolicyDocument>;
+
+export function emptyDocument(): PolicyDocument {
+  return { version: 1, servers: {} };
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+/** One of a fixed set of words, however it was capitalised or spaced. */
+export function word<const T extends readonly string[]>(values: T): z.ZodType<T[number]> {
+  const tidy = (value: unknown): unknown =>
+    typeof value === 'string'
+      ? value
+          .trim()
+          .toLowerCase()
+          .replace(/[\s_]+/g, '-')
+      : value;
+  return z.preprocess(tidy, z.enum(values));
+}
+
+/** A list, where a lone value stands for a list of one. */
+export function list<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' || typeof value === 'number' ? [value] : value),
+    z.array(item).min(1, 'List at least one value, or leave this key out'),
+  );
+}
+
+/** YAML reads a key with nothing after it as null. For a collection, that means an empty one. */
+export function orEmpty<T>(schema: z.ZodType<T>, empty: object): z.ZodType<T> {
+  return z.preprocess((value) => (value === null ? empty : value), schema);
+}
+
+export const Text = z.string().trim().min(1, 'This cannot be empty');
+export const Slug = Text.toLowerCase();
+export const Group = Text.toLowerCase();
+export const Pointer = Text.regex(/^(\/([^~/]|~[01])*)+$/, 'Write a JSON Pointer to an argument, such as /to');

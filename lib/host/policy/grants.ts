@@ -1,0 +1,41 @@
+import type { ToolPolicy } from './compile';
+import type { Facts, GrantScope } from './facts';
+import { parseWebUrl, pointerSegments, valueAt } from './values';
+
+/** What "Allow for this chat" would cover, or null for a tool that does not say where its data goes. */
+export function grantScope(tool: ToolPolicy, facts: Facts): GrantScope | null {
+  if (tool.destinations === null) return null;
+  const pointers = tool.destinations === 'fixed' ? [] : tool.destinations;
+  return {
+    server: facts.server,
+    tool: facts.tool,
+    fingerprint: tool.fingerprint ?? '',
+    destinations: sortedSet(pointers.flatMap((pointer) => destinationsAt(pointer, facts.arguments))),
+    sources: sortedSet([facts.server, ...facts.sources.map((source) => source.server)]),
+  };
+}
+
+/** Destinations must be the same, not fewer: a message with its recipient left out may go to everyone. */
+export function covers(grant: GrantScope, needed: GrantScope): boolean {
+  return (
+    grant.server === needed.server &&
+    grant.tool === needed.tool &&
+    grant.fingerprint === needed.fingerprint &&
+    grant.destinations.length === needed.destinations.length &&
+    needed.destinations.every((destination) => grant.destinations.includes(destination)) &&
+    needed.sources.every((source) => grant.sources.includes(source))
+  );
+}
+
+function destinationsAt(pointer: string, args: Record<string, unknown>): string[] {
+  const value = valueAt(args, pointerSegments(pointer));
+  if (value === undefined) return [];
+  return (Array.isArray(value) ? value : [value]).map((item: unknown) => {
+    const text = typeof item === 'string' ? (parseWebUrl(item)?.origin ?? item) : JSON.stringify(item);
+    return `${pointer.slice(1)}: ${text}`;
+  });
+}
+
+function sortedSet(values: string[]): string[] {
+  return [...new Set(values)].sort();
+}

@@ -1,0 +1,187 @@
+import { type Effect, type Outcome, type Sensitivity, UPLOAD } from './levels';
+
+/** Names from the policy only, never argument values: a reason is kept after a call's content is erased. */
+type Detail = {
+  server?: string;
+  tool?: string;
+  source?: string;
+  sources?: string[];
+  groups?: string[];
+  model?: string;
+  effect?: Effect;
+  data?: Sensitivity;
+  accepts?: Sensitivity;
+  rule?: string;
+  /** The admin's wording for a rule. */
+  text?: string;
+};
+
+export type ReasonCode = keyof typeof WORDING;
+export type Reason = Detail & { code: ReasonCode; outcome: Outcome };
+
+/** `label` names the kind of reason in lists and filters; `says` explains one decision. */
+type Wording = { label: string; says: (detail: Detail) => string; remedy?: string };
+
+const all = (names: string[] = []): string => new Intl.ListFormat('en-GB').format(names);
+const any = (names: string[] = []): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
+const origin = (source = ''): string => (source === UPLOAD ? 'an attachment' : source);
+const target = ({ server, tool }: Detail): string => (tool ? `${tool} on ${server}` : `${server}`);
+const overCeiling = (d: Detail): string =>
+  `This chat holds ${d.data} data from ${origin(d.source)}, and ${target(d)} is cleared only for ${d.accepts} data.`;
+
+const ASK_ADMIN = 'Ask an admin if you need it.';
+const AFTER_PAUSE = 'Try again once an admin has resumed it.';
+const START_CLEAN = 'Retry from before that was read, or start a new chat.';
+
+const WHY_APPROVAL: Record<Effect, string> = {
+  read: 'The policy wants your approval before this is read.',
+  fetch: 'This call reaches the open web, so it needs your approval.',
+  write: 'This call changes or sends something, so it needs your approval.',
+  destructive: 'This call may not be reversible, so it needs your approval.',
+};
+
+const WORDING = {
+  evaluation_error: {
+    label: 'Could not be decided',
+    says: () => 'The policy could not be checked for this call, so it was not made.',
+    remedy: 'Try again, and tell an admin if it keeps happening.',
+  },
+  invalid_arguments: {
+    label: 'Invalid arguments',
+    says: () => 'The arguments do not fit the tool’s reviewed definition.',
+  },
+  organisation_paused: {
+    label: 'Organisation paused',
+    says: () => 'An admin has paused all calls in this organisation.',
+    remedy: AFTER_PAUSE,
+  },
+  member_paused: {
+    label: 'Member paused',
+    says: () => 'An admin has paused calls from this account.',
+    remedy: AFTER_PAUSE,
+  },
+  server_paused: { label: 'Server paused', says: (d) => `An admin has paused ${d.server}.`, remedy: AFTER_PAUSE },
+  server_unlisted: {
+    label: 'Server not in the policy',
+    says: (d) => (d.server ? `The policy does not list ${d.server}.` : 'No server in the policy has this tool.'),
+    remedy: ASK_ADMIN,
+  },
+  server_blocked: { label: 'Server blocked', says: (d) => `The policy blocks ${d.server}.`, remedy: ASK_ADMIN },
+  server_groups: {
+    label: 'Server is for other groups',
+    says: (d) => `Only members of ${any(d.groups)} may use ${d.server}.`,
+    remedy: ASK_ADMIN,
+  },
+  server_switched_off: {
+    label: 'Server switched off in the chat',
+    says: (d) => `This chat has ${d.server} switched off.`,
+    remedy: 'Switch it on for this chat, then ask again.',
+  },
+  tool_unlisted: {
+    label: 'Tool not allowed',
+    says: (d) => `This tool is not among those allowed on ${d.server}.`,
+    remedy: ASK_ADMIN,
+  },
+  tool_groups: {
+    label: 'Tool is for other groups',
+    says: (d) => `Only members of ${any(d.groups)} may use ${target(d)}.`,
+    remedy: ASK_ADMIN,
+  },
+  tool_suspended: {
+    label: 'Tool changed since review',
+    says: (d) => `The definition of ${target(d)} has changed since it was reviewed.`,
+    remedy: 'Ask an admin to review the change.',
+  },
+  tool_missing: { label: 'Tool is gone', says: (d) => `This is no longer offered by ${d.server}.`, remedy: ASK_ADMIN },
+  resource_unlisted: {
+    label: 'Resource not allowed',
+    says: (d) => `This resource is not among those allowed on ${d.server}.`,
+    remedy: ASK_ADMIN,
+  },
+  prompt_unlisted: {
+    label: 'Prompt not allowed',
+    says: (d) => `This prompt or template is not among those allowed on ${d.server}.`,
+    remedy: ASK_ADMIN,
+  },
+  sampling_off: { label: 'Sampling is off', says: (d) => `The policy does not let ${d.server} use the model.` },
+  sampling: { label: 'Server wants the model', says: (d) => `The server ${d.server} wants to use the model.` },
+  model_groups: {
+    label: 'Model is for other groups',
+    says: (d) => `Only members of ${any(d.groups)} may use the model ${d.model}.`,
+    remedy: 'Choose another model.',
+  },
+  model_not_cleared: {
+    label: 'Model not cleared for the data',
+    says: (d) =>
+      `Data from ${origin(d.source)} is ${d.data}, and the model ${d.model} is cleared only for ${d.accepts} data.`,
+    remedy: 'Choose a model that is cleared for it.',
+  },
+  approval_none: { label: 'No approval needed', says: () => 'This needs no approval of its own.' },
+  not_exposed: { label: 'Not exposed', says: () => 'This chat holds nothing that an outsider could have written.' },
+  approval_exposed: {
+    label: 'Chat is exposed',
+    says: (d) =>
+      `This chat holds text from ${all(d.sources?.map(origin))} that an outsider could have written, and it may be steering this call.`,
+  },
+  approval_required: { label: 'Approval required', says: (d) => WHY_APPROVAL[d.effect ?? 'write'] },
+  approval_every_time: {
+    label: 'Approval every time',
+    says: (d) =>
+      d.effect === 'destructive'
+        ? 'This call may not be reversible, so it needs your approval every time.'
+        : 'The policy wants your approval every time this tool is used.',
+  },
+  approvers: { label: 'Second person', says: (d) => `Someone else in ${all(d.groups)} must also approve.` },
+  flow_cleared: {
+    label: 'Data within clearance',
+    says: (d) => `Data from ${origin(d.source)} is ${d.data}, which ${target(d)} is cleared for.`,
+  },
+  flow_not_cleared: { label: 'Data above clearance', says: overCeiling },
+  flow_restricted: { label: 'Restricted data', says: overCeiling, remedy: START_CLEAN },
+  flow_entry_allow: {
+    label: 'Flow allowed',
+    says: (d) => `The policy lets data from ${origin(d.source)} go to ${d.server}.`,
+  },
+  flow_entry_ask: {
+    label: 'Flow needs approval',
+    says: (d) => `This chat holds data from ${origin(d.source)}, which needs approval to go to ${d.server}.`,
+  },
+  flow_entry_deny: {
+    label: 'Flow denied',
+    says: (d) => `This chat holds data from ${origin(d.source)}, which the policy never lets go to ${d.server}.`,
+    remedy: START_CLEAN,
+  },
+  rule_allow: { label: 'Allowed by a rule', says: (d) => d.text ?? `The rule “${d.rule}” allows this call.` },
+  rule_ask: {
+    label: 'A rule asks',
+    says: (d) => d.text ?? `The rule “${d.rule}” wants approval${d.groups ? ` from you and ${all(d.groups)}` : ''}.`,
+  },
+  rule_deny: {
+    label: 'Denied by a rule',
+    says: (d) => d.text ?? `The rule “${d.rule}” forbids this call.`,
+    remedy: 'Change the request, or ask an admin about this rule.',
+  },
+  typed_url: { label: 'Typed address', says: () => 'You typed this exact address yourself.' },
+  grant: { label: 'Allowed for the chat', says: () => 'You allowed this for the rest of this chat.' },
+} satisfies Record<string, Wording>;
+
+const wordingOf = (code: string): Wording | undefined => (WORDING as Record<string, Wording>)[code];
+
+export function sentence(reason: Reason): string {
+  return WORDING[reason.code].says(reason);
+}
+
+/** What the person can do about a refusal. */
+export function remedy(reason: Reason): string | null {
+  return wordingOf(reason.code)?.remedy ?? null;
+}
+
+/** A few words for a bare code, as the audit's envelope keeps them. */
+export function reasonLabel(code: string): string {
+  return wordingOf(code)?.label ?? code;
+}
+
+/** The source that stands in the way, if retrying from before it was read would lift this refusal. */
+export function blockingSource(reason: Reason): string | null {
+  return remedy(reason) === START_CLEAN ? (reason.source ?? null) : null;
+}
