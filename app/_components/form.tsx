@@ -1,0 +1,77 @@
+'use client';
+
+import clsx from 'clsx';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { useSubmit } from '@/app/_lib/use-submit';
+import { Button } from './button';
+import { FieldErrorsContext, isErrorOf } from './field';
+import { ProblemNotice } from './problem-notice';
+
+type FormProps = {
+  /** Gets the named controls' values. What it throws is shown beside the field concerned, or above the buttons. */
+  onSubmit: (values: Record<string, string>, data: FormData) => unknown;
+  /** Without it there are no buttons. */
+  submitLabel?: string;
+  danger?: boolean;
+  disabled?: boolean;
+  onCancel?: () => void;
+  /** More buttons, after the submit button. */
+  actions?: ReactNode;
+  className?: string;
+  children?: ReactNode;
+};
+
+export function Form({
+  onSubmit,
+  submitLabel,
+  danger,
+  disabled,
+  onCancel,
+  actions,
+  className,
+  children,
+}: FormProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  const { run, busy, problem } = useSubmit((data: FormData) =>
+    onSubmit(Object.fromEntries(data) as Record<string, string>, data),
+  );
+  const [shownBesideFields, setShownBesideFields] = useState(false);
+
+  useLayoutEffect(() => {
+    const invalid = [...(form.current?.querySelectorAll<HTMLInputElement>('[aria-invalid=true]') ?? [])];
+    const errors = problem?.code === 'egress_refused' ? [] : (problem?.errors ?? []);
+    setShownBesideFields(
+      errors.length > 0 && errors.every((error) => invalid.some(({ name }) => isErrorOf(name, error))),
+    );
+    if (problem) invalid[0]?.focus();
+  }, [problem]);
+
+  return (
+    <form
+      ref={form}
+      method="post"
+      className={clsx('flex flex-col gap-4', className)}
+      onSubmit={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        void run(new FormData(event.currentTarget));
+      }}
+    >
+      <FieldErrorsContext value={problem?.errors ?? []}>{children}</FieldErrorsContext>
+      {!shownBesideFields && <ProblemNotice problem={problem} onAllowed={() => form.current?.requestSubmit()} />}
+      {submitLabel && (
+        <div className="flex flex-wrap items-center gap-2">
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy} disabled={disabled}>
+            {submitLabel}
+          </Button>
+          {actions}
+          {onCancel && (
+            <Button variant="ghost" onClick={onCancel}>
+              Cancel
+            </Button>
+          )}
+        </div>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,60 @@
+export type FieldError = { path: string; message: string };
+
+/** A problem document, thrown. `status` is 0 when no answer came. */
+export type ApiProblem = Error & {
+  status: number;
+  code: string;
+  detail: string;
+  errors: FieldError[];
+  [extension: string]: unknown;
+};
+
+type Options = { headers?: Record<string, string>; signal?: AbortSignal };
+
+export function problemOf(status: number, document: Record<string, unknown>): ApiProblem {
+  const detail = String(document.detail ?? `Gatehouse answered with status ${status}. Try again in a moment.`);
+  return Object.assign(new Error(detail), { code: 'unexpected', errors: [] }, document, { status, detail });
+}
+
+export function asProblem(error: unknown): ApiProblem {
+  if (error instanceof Error && 'detail' in error) return error as ApiProblem;
+  return problemOf(0, { detail: error instanceof Error ? error.message : String(error) });
+}
+
+export const unreachable = (): ApiProblem =>
+  problemOf(0, { code: 'unreachable', detail: 'Gatehouse could not be reached. Check your connection and try again.' });
+
+/** A path is relative to the organisation in the address bar, unless it starts with a slash. */
+export function apiUrl(path: string): string {
+  return path.startsWith('/') ? path : `/api/v1/orgs/${location.pathname.split('/')[1]}/${path}`;
+}
+
+/** Adds the parameters that have a value. */
+export function withQuery(path: string, query: Record<string, string | number | boolean | null | undefined>): string {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== '');
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return search ? `${path}${path.includes('?') ? '&' : '?'}${search}` : path;
+}
+
+/** A string body is sent as it is, so give its content type; any other is sent as JSON. */
+async function request<T>(method: string, path: string, body: unknown, options: Options = {}): Promise<T> {
+  const response = await fetch(apiUrl(path), {
+    method,
+    signal: options.signal,
+    headers: { ...(body === undefined ? {} : { 'content-type': 'application/json' }), ...options.headers },
+    body: body === undefined || typeof body === 'string' ? body : JSON.stringify(body),
+  }).catch(() => {
+    throw unreachable();
+  });
+  const answer = await (response.headers.get('content-type')?.includes('json') ? response.json() : response.text());
+  if (!response.ok) throw problemOf(response.status, typeof answer === 'string' ? {} : answer);
+  return answer as T;
+}
+
+export const api = {
+  get: <T>(path: string, options?: Options): Promise<T> => request('GET', path, undefined, options),
+  post: <T>(path: string, body: unknown = {}, options?: Options): Promise<T> => request('POST', path, body, options),
+  put: <T>(path: string, body: unknown, options?: Options): Promise<T> => request('PUT', path, body, options),
+  patch: <T>(path: string, body: unknown, options?: Options): Promise<T> => request('PATCH', path, body, options),
+  delete: <T>(path: string, body?: unknown, options?: Options): Promise<T> => request('DELETE', path, body, options),
+};
