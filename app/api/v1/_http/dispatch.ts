@@ -1,0 +1,54 @@
+import { authorise } from '@/lib/host/access/actor';
+import { notFound, problem } from '@/lib/platform/errors';
+import { routes } from '../_routes/all';
+import { authenticateMember, authenticateOperator } from './authenticate';
+import { readBody } from './read-body';
+import { jsonResponse, problemResponse } from './respond';
+import type { Route } from './route';
+
+// Fewer parameters first, so that `audit/export` is tried before `audit/{id}`.
+const patterns = routes
+  .toSorted((a, b) => a.path.split('{').length - b.path.split('{').length)
+  .map((route) => {
+    const path = route.path.replaceAll('.', '\\.').replace(/\{(\w+)\}/g, '(?<$1>[^/]+)');
+    return { route, pattern: new RegExp(`^/api/v1/${path}/?$`) };
+  });
+
+function decodeParams(found: Record<string, string> = {}): Record<string, string> {
+  try {
+    return Object.fromEntries(Object.entries(found).map(([name, text]) => [name, decodeURIComponent(text)]));
+  } catch {
+    throw notFound('route');
+  }
+}
+
+function match(method: string, path: string): { route: Route; params: Record<string, string> } {
+  const found = patterns.find(({ route, pattern }) => route.method === method && pattern.test(path));
+  if (found) return { route: found.route, params: decodeParams(found.pattern.exec(path)?.groups) };
+  const methods = patterns.filter(({ pattern }) => pattern.test(path)).map(({ route }) => route.method);
+  if (methods.length === 0) throw notFound('route');
+  throw problem(405, 'method_not_allowed', `This route takes ${[...new Set(methods)].join(', ')}.`);
+}
+
+async function answer(request: Request): Promise<Response> {
+  const url = new URL(request.url);
+  const { route, params } = match(request.method, url.pathname);
+  const incoming = { request, params, query: Object.fromEntries(url.searchParams) };
+  let result: unknown;
+  if (route.scope === 'org') {
+    const actor = await authenticateMember(request, params.org ?? '');
+    // The host function authorises too. This only spares reading a body that would be refused.
+    authorise(actor, route.needs);
+    result = await route.handle({ ...incoming, actor, body: await readBody(request, route) });
+  } else {
+    if (route.scope === 'operator') await authenticateOperator(request);
+    result = await route.handle({ ...incoming, body: await readBody(request, route) });
+  }
+  if (result instanceof Response) return result;
+  return result === undefined ? new Response(null, { status: 204 }) : jsonResponse(result, route.status ?? 200);
+}
+
+/** Answers any request under `/api/v1`. */
+export function dispatch(request: Request): Promise<Response> {
+  return answer(request).catch(problemResponse);
+}

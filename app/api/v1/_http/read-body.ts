@@ -1,0 +1,29 @@
+import { problem } from '@/lib/platform/errors';
+import { type LimitName, limits, overLimit } from '@/lib/platform/limits';
+import type { Route } from './route';
+
+async function readBytes(request: Request, limit: LimitName): Promise<Buffer> {
+  const most = limits()[limit];
+  if (Number(request.headers.get('content-length')) > most) throw overLimit(limit);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size > most) throw overLimit(limit);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export async function readBody(request: Request, { raw, body }: Route): Promise<unknown> {
+  if (!raw && !body) return undefined;
+  const bytes = await readBytes(request, raw?.limit ?? 'requestBytes');
+  if (raw?.as === 'bytes') return bytes;
+  const text = new TextDecoder().decode(bytes);
+  if (raw) return text;
+  try {
+    return text.trim() === '' ? {} : JSON.parse(text);
+  } catch (error) {
+    throw problem(400, 'invalid_json', `The body is not valid JSON: ${(error as Error).message}`);
+  }
+}

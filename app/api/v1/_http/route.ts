@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import type { Actor, Permission } from '@/lib/host/access/actor';
+import type { LimitName } from '@/lib/platform/limits';
+
+type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParamsOf<Rest>
+  : never;
+
+/** `body` and `query` are unparsed: the host function authorises first, then parses them. */
+export type Incoming<Path extends string = string> = {
+  request: Request;
+  params: Record<ParamsOf<Path>, string>;
+  query: Record<string, string>;
+  body: unknown;
+};
+
+type Description<Path extends string> = {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: Path;
+  summary: string;
+  /** The schemas that the host function parses with. They describe the route in the OpenAPI document. */
+  body?: z.ZodType;
+  query?: z.ZodType;
+  /** For a body that is not JSON: it is handed over as a string or a Buffer, within the named limit. */
+  raw?: { as: 'text' | 'bytes'; limit: LimitName };
+  /** By default 200, or 204 when the handler returns nothing. A handler may also return a Response. */
+  status?: number;
+};
+
+type Handler<Extra, Path extends string = string> = { handle(incoming: Incoming<Path> & Extra): Promise<unknown> };
+
+export type Route = Description<string> &
+  (
+    | ({ scope: 'org'; needs: Permission } & Handler<{ actor: Actor }>)
+    | ({ scope: 'operator' | 'public' } & Handler<unknown>)
+  );
+
+/** A route under `/api/v1/orgs/{org}`. `needs` is the permission that its host function demands. */
+export function orgRoute<Path extends string>(
+  route: Description<Path> & { needs: Permission } & Handler<{ actor: Actor }, Path>,
+): Route {
+  return { ...route, scope: 'org', path: `orgs/{org}/${route.path}` };
+}
+
+export function operatorRoute<Path extends string>(route: Description<Path> & Handler<unknown, Path>): Route {
+  return { ...route, scope: 'operator' };
+}
+
+export function publicRoute<Path extends string>(route: Description<Path> & Handler<unknown, Path>): Route {
+  return { ...route, scope: 'public' };
+}

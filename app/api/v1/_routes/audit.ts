@@ -1,0 +1,3 @@
+import type { Route } from '../_http/route';
+
+export const auditRoutes: Route[] = [];

@@ -1,0 +1,42 @@
+import { PgDialect } from 'drizzle-orm/pg-core';
+import { drizzle, type PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
+import { settings } from '@/lib/platform/settings';
+import { shared } from '@/lib/platform/shared';
+import type { Driver, Run } from './driver';
+
+const state = shared('database', (): { driver: Driver | null } => ({ driver: null }));
+const dialect = new PgDialect({ casing: 'snake_case' });
+
+export async function openDatabase(): Promise<Driver> {
+  const { databaseUrl, dataDir } = settings();
+  state.driver ??= databaseUrl
+    ? (await import('./postgres')).openPostgres(databaseUrl)
+    : await (await import('./embedded')).openEmbedded(dataDir);
+  return state.driver;
+}
+
+export async function closeDatabase(): Promise<void> {
+  await state.driver?.close();
+  state.driver = null;
+}
+
+export function driver(): Driver {
+  if (!state.driver) throw new Error('The database is not open.');
+  return state.driver;
+}
+
+/** Postgres text cannot hold NUL. JSON values keep theirs, as an escape. */
+const withoutNul = (value: unknown): unknown => (typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value);
+
+export function queriesOn(run: Run): PgRemoteDatabase {
+  return drizzle(
+    async (text, params, shape) => ({ rows: await run(text, params.map(withoutNul), shape) }),
+    {},
+    () => dialect,
+  );
+}
+
+/** The owner's connection, which row-level security does not bind. Only `db/` may use it. */
+export function asOwner(): PgRemoteDatabase {
+  return queriesOn(driver().run);
+}

@@ -1,0 +1,52 @@
+import { sql } from 'drizzle-orm';
+import { expect, test } from 'vitest';
+import { testOrg } from '@/e2e/support/org';
+import { record } from '@/lib/host/audit/record';
+import { decrypt, encrypt } from '@/lib/host/keys/keys';
+import { afterCommit, inOrg } from './in-org';
+import { members } from './schema/accounts';
+import { auditEvents } from './schema/audit';
+
+test('a query with no filter sees one organisation', async () => {
+  const [first, second] = [await testOrg(), await testOrg()];
+  await second.addMember({ groups: ['support', 'a "quoted", name'] });
+  expect(await inOrg(first.id, (tx) => tx.select().from(members))).toHaveLength(1);
+  const rows = await inOrg(second.id, (tx) => tx.select().from(members).orderBy(members.id));
+  expect(rows.map((row) => row.groups)).toEqual([[], ['support', 'a "quoted", name']]);
+  expect(rows[0].createdAt).toBeInstanceOf(Date);
+});
+
+test('the application may append to the audit but not change it', async () => {
+  const org = await testOrg();
+  await inOrg(org.id, (tx) => record(tx, { type: 'test.happened', actor: null }));
+  await expect(inOrg(org.id, (tx) => tx.delete(auditEvents))).rejects.toMatchObject({ cause: { code: '42501' } });
+});
+
+test('both databases give raw rows the same shape', async () => {
+  const org = await testOrg();
+  const text = JSON.stringify({ b: '\0\ud800', a: 1 });
+  const [row] = await inOrg(org.id, (tx) =>
+    tx.execute(sql`select count(*) as n, ${text}::json as value, ${new Date(5)}::timestamptz as at from members`),
+  );
+  expect(row).toEqual({ n: '1', value: JSON.parse(text), at: new Date(5) });
+  expect(JSON.stringify(row.value)).toBe(text);
+});
+
+test('an effect waits for the commit, and a rollback drops it', async () => {
+  const org = await testOrg();
+  const ran = [];
+  await inOrg(org.id, async (tx) => afterCommit(tx, () => ran.push('committed')));
+  const failing = inOrg(org.id, async (tx) => {
+    afterCommit(tx, () => ran.push('rolled back'));
+    throw new Error('no');
+  });
+  await expect(failing).rejects.toThrow('no');
+  expect(ran).toEqual(['committed']);
+});
+
+test('one organisation cannot decrypt what another encrypted', async () => {
+  const [first, second] = [await testOrg(), await testOrg()];
+  const ciphertext = await inOrg(first.id, (tx) => encrypt(tx, 'a key'));
+  expect(await inOrg(first.id, (tx) => decrypt(tx, ciphertext))).toBe('a key');
+  await expect(inOrg(second.id, (tx) => decrypt(tx, ciphertext))).rejects.toThrow();
+});

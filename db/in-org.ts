@@ -1,0 +1,46 @@
+import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
+import { limits } from '@/lib/platform/limits';
+import { APP_ROLE } from './access';
+import { driver, queriesOn } from './connection';
+
+/** A transaction that sees one organisation's rows. */
+export type Tx = PgRemoteDatabase & { orgId: string; committed: (() => void)[] };
+
+// Everything is local to the transaction, so that a pooler can hand the connection on.
+const ENTER = `select set_config('role', ${APP_ROLE}, true), set_config('gatehouse.org_id', $1, true),
+  set_config('statement_timeout', $2, true), set_config('lock_timeout', $3, true),
+  set_config('idle_in_transaction_session_timeout', $4, true)`;
+
+/** Runs `work` under a role that row-level security binds to the organisation. Never nest it, or call out inside it. */
+export async function inOrg<T>(orgId: string, work: (tx: Tx) => Promise<T>): Promise<T> {
+  const { statementMs, lockMs, idleTransactionMs } = limits();
+  const database = driver();
+  // PGlite has one session, which an idle timeout would end for good.
+  const idleMs = database.kind === 'embedded' ? 0 : idleTransactionMs;
+  const committed: (() => void)[] = [];
+  const result = await database.transaction(async (run) => {
+    // Statements run in the order sent, and a failed one aborts the rest, so the first query need not wait for this.
+    const entered = run(ENTER, [orgId, `${statementMs}`, `${lockMs}`, `${idleMs}`], 'all');
+    const [, value] = await Promise.all([entered, work(Object.assign(queriesOn(run), { orgId, committed }))]);
+    return value;
+  });
+  for (const effect of committed) effect();
+  return result;
+}
+
+/** Runs `effect` once the transaction has committed, and never if it rolls back. */
+export function afterCommit(tx: Tx, effect: () => void): void {
+  tx.committed.push(effect);
+}
+
+/** The one row that a statement is certain to return. */
+export function only<Row>(rows: Row[]): Row {
+  const [row] = rows;
+  if (row === undefined) throw new Error('A statement returned no row.');
+  return row;
+}
+
+/** Whether a statement failed on a unique index. */
+export function isDuplicate(error: unknown): boolean {
+  return error instanceof Error && (error.cause as { code?: string } | undefined)?.code === '23505';
+}

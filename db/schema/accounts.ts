@@ -1,0 +1,46 @@
+import { boolean, doublePrecision, foreignKey, pgTable, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
+import { at, id, isolated } from './columns';
+import { orgId } from './orgs';
+
+export const ROLES = ['owner', 'admin', 'auditor', 'member'] as const;
+
+export const members = pgTable(
+  'members',
+  {
+    orgId: orgId(),
+    id: id(),
+    email: text().notNull(),
+    name: text(),
+    role: text({ enum: ROLES }).notNull(),
+    /** Group names, as the policy uses them. */
+    groups: text().array().notNull().default([]),
+    operator: boolean().notNull().default(false),
+    budget: doublePrecision(),
+    pausedAt: at(),
+    deactivatedAt: at(),
+    createdAt: at().notNull().defaultNow(),
+  },
+  (t) => [primaryKey({ columns: [t.orgId, t.id] }), unique().on(t.orgId, t.email), isolated(t.orgId)],
+);
+
+export const groups = pgTable('groups', { orgId: orgId(), name: text().notNull() }, (t) => [
+  primaryKey({ columns: [t.orgId, t.name] }),
+  isolated(t.orgId),
+]);
+
+export const tokens = pgTable(
+  'tokens',
+  {
+    orgId: orgId(),
+    id: id(),
+    memberId: uuid().notNull(),
+    hash: text().notNull(),
+    createdAt: at().notNull().defaultNow(),
+  },
+  (t) => [
+    primaryKey({ columns: [t.orgId, t.id] }),
+    unique().on(t.orgId, t.hash),
+    foreignKey({ columns: [t.orgId, t.memberId], foreignColumns: [members.orgId, members.id] }).onDelete('cascade'),
+    isolated(t.orgId),
+  ],
+);

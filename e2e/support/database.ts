@@ -1,0 +1,29 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import postgres from 'postgres';
+
+/** An empty database of either kind, as the settings that select it. */
+export async function createDatabase(kind) {
+  if (kind === 'embedded') {
+    const folder = await mkdtemp(join(tmpdir(), 'gatehouse-test-'));
+    return { env: { GATEHOUSE_DATA_DIR: folder, DATABASE_URL: '' }, drop: () => rm(folder, { recursive: true }) };
+  }
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  const url = new URL(process.env.TEST_DATABASE_URL);
+  const sql = postgres(url.href, { max: 1, idle_timeout: 1 });
+  await sql`create database ${sql(name)}`;
+  url.pathname = name;
+  const drop = async () => {
+    await sql`drop database ${sql(name)} with (force)`;
+    await sql.end();
+  };
+  return { env: { DATABASE_URL: url.href }, drop };
+}
+
+export default async function setup(project) {
+  const { env, drop } = await createDatabase(project.name);
+  project.provide('database', env);
+  return drop;
+}

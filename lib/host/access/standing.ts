@@ -1,0 +1,48 @@
+import { eq, sql } from 'drizzle-orm';
+import { only, type Tx } from '@/db/in-org';
+import { members } from '@/db/schema/accounts';
+import { orgs } from '@/db/schema/orgs';
+
+/** A member and their organisation as they stand now. Every decision starts from a fresh one. */
+export type Standing = {
+  orgId: string;
+  orgSlug: string;
+  memberId: string;
+  email: string;
+  name: string | null;
+  groups: string[];
+  /** False once the member is deactivated or the organisation suspended. */
+  active: boolean;
+  paused: 'organisation' | 'member' | null;
+  policyRevision: number;
+  catalogVersion: number;
+  approvalHours: number;
+  egressAllow: string[];
+  orgBudget: number | null;
+  memberBudget: number | null;
+};
+
+export async function loadStanding(tx: Tx, memberId: string): Promise<Standing> {
+  const rows = await tx
+    .select({
+      orgId: orgs.id,
+      orgSlug: orgs.slug,
+      memberId: members.id,
+      email: members.email,
+      name: members.name,
+      groups: members.groups,
+      active: sql<boolean>`${members.deactivatedAt} is null and ${orgs.suspendedAt} is null`,
+      paused: sql<Standing['paused']>`case when ${orgs.pausedAt} is not null then 'organisation'
+        when ${members.pausedAt} is not null then 'member' end`,
+      policyRevision: orgs.policyRevision,
+      catalogVersion: orgs.catalogVersion,
+      approvalHours: orgs.approvalHours,
+      egressAllow: orgs.egressAllow,
+      orgBudget: orgs.monthlyBudget,
+      memberBudget: sql<number | null>`coalesce(${members.budget}, ${orgs.memberBudget})`,
+    })
+    .from(members)
+    .innerJoin(orgs, eq(orgs.id, members.orgId))
+    .where(eq(members.id, memberId));
+  return only(rows);
+}

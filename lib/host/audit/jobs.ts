@@ -1,0 +1,3 @@
+import type { Job } from '@/lib/platform/jobs';
+
+export const auditJobs = (): Job[] => [];

@@ -1,0 +1,30 @@
+import { closeDatabase, openDatabase } from '@/db/connection';
+import { migrate } from '@/db/migrate';
+import { listenForSignals } from '@/db/signals';
+import { startJobs } from '@/lib/platform/jobs';
+import { shared } from '@/lib/platform/shared';
+import { attachmentJobs } from './attachments/jobs';
+import { auditJobs } from './audit/jobs';
+import { catalogJobs } from './catalog/jobs';
+import { signInJobs } from './sign-in/jobs';
+import { turnJobs } from './turn/jobs';
+
+const host = shared('host', (): { started?: Promise<void>; stopJobs?: () => Promise<void> } => ({}));
+
+async function start(): Promise<void> {
+  await migrate(await openDatabase());
+  await listenForSignals();
+  host.stopJobs = startJobs([...turnJobs(), ...auditJobs(), ...catalogJobs(), ...signInJobs(), ...attachmentJobs()]);
+}
+
+/** Opens and migrates the database, and starts this replica's background work. */
+export function startHost(): Promise<void> {
+  host.started ??= start();
+  return host.started;
+}
+
+export async function stopHost(): Promise<void> {
+  await host.stopJobs?.();
+  await closeDatabase();
+  host.started = undefined;
+}

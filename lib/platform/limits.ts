@@ -1,0 +1,75 @@
+import { type Problem, problem } from './errors';
+import { shared } from './shared';
+
+const KiB = 1024;
+const MiB = 1024 * KiB;
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+
+/** Every limit, with its starting value and the words that a refusal uses for it. */
+const LIMITS = {
+  leaseMs: [15 * SECOND, 'A turn’s lease'],
+  heartbeatMs: [5 * SECOND, 'The time between heartbeats'],
+  sweepMs: [2 * SECOND, 'The time between sweeps'],
+  statementMs: [15 * SECOND, 'A database statement'],
+  lockMs: [5 * SECOND, 'Waiting for a database lock'],
+  idleTransactionMs: [10 * SECOND, 'An idle transaction'],
+  connectMs: [10 * SECOND, 'Connecting'],
+  modelSilenceMs: [5 * MINUTE, 'A model’s silence'],
+  callMs: [5 * MINUTE, 'A call'],
+  callWithProgressMs: [60 * MINUTE, 'A call that reports progress'],
+  idleSessionMs: [5 * MINUTE, 'An unused connection to a server'],
+  stepsPerTurn: [100, 'Model steps in one turn'],
+  callsPerTurn: [500, 'Calls in one turn'],
+  recoveriesPerTurn: [3, 'Recoveries of one turn'],
+  roundsPerCall: [10, 'Rounds of questions in one call'],
+  turnsPerMember: [10, 'Running turns for one person'],
+  turnsPerOrganisation: [600, 'Running turns for one organisation'],
+  turnsPerReplica: [1000, 'Running turns on one replica'],
+  parallelCallsPerTurn: [16, 'Calls at once in one turn'],
+  parallelCallsPerServer: [100, 'Calls at once to one server'],
+  serversPerOrganisation: [500, 'Servers in one organisation'],
+  toolsPerServer: [2000, 'Tools on one server'],
+  schemaBytes: [512 * KiB, 'A schema'],
+  schemaDepth: [64, 'A schema’s depth'],
+  schemaCpuMs: [100, 'Checking a value against a schema'],
+  messageBytes: [2 * MiB, 'A message'],
+  argumentsBytes: [2 * MiB, 'A call’s arguments'],
+  policyBytes: [2 * MiB, 'A policy'],
+  requestBytes: [4 * MiB, 'A request'],
+  resultBytes: [32 * MiB, 'A result'],
+  uploadBytes: [50 * MiB, 'An upload'],
+  backlogBytes: [MiB, 'A slow reader’s backlog'],
+} as const satisfies Record<string, readonly [number, string]>;
+
+export type LimitName = keyof typeof LIMITS;
+
+/** `turnsPerMember` is changed with `GATEHOUSE_LIMIT_TURNS_PER_MEMBER`. */
+const variableOf = (name: string): string => `GATEHOUSE_LIMIT_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+
+function readLimit(name: LimitName): number {
+  const text = process.env[variableOf(name)]?.trim();
+  if (!text) return LIMITS[name][0];
+  if (!/^[1-9]\d*$/.test(text)) throw new Error(`${variableOf(name)} must be a whole number above 0, not "${text}".`);
+  return Number(text);
+}
+
+export function limits(): Record<LimitName, number> {
+  return shared('limits', () => {
+    const entries = (Object.keys(LIMITS) as LimitName[]).map((name) => [name, readLimit(name)]);
+    return Object.fromEntries(entries) as Record<LimitName, number>;
+  });
+}
+
+function amountOf(name: LimitName): string {
+  const value = limits()[name];
+  if (name.endsWith('Bytes')) return value >= MiB ? `${value / MiB} MiB` : `${value / KiB} KiB`;
+  if (name.endsWith('Ms')) return value >= SECOND ? `${value / SECOND} s` : `${value} ms`;
+  return value.toLocaleString('en');
+}
+
+/** The refusal for passing a limit. It names the limit and the setting that changes it. */
+export function overLimit(name: LimitName): Problem {
+  const message = `${LIMITS[name][1]}: the limit is ${amountOf(name)}. The operator can change it with ${variableOf(name)}.`;
+  return problem(name.endsWith('Bytes') ? 413 : 429, 'over_limit', message, { limit: name });
+}
