@@ -25,6 +25,15 @@ export function driver(): Driver {
   return state.driver;
 }
 
+export function databaseAnswers(): Promise<boolean> {
+  return driver()
+    .run('select 1', [], 'all')
+    .then(
+      () => true,
+      () => false,
+    );
+}
+
 /** Postgres text cannot hold NUL. JSON values keep theirs, as an escape. */
 const withoutNul = (value: unknown): unknown => (typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value);
 

@@ -1,8 +1,8 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PGlite, type Transaction } from '@electric-sql/pglite';
-import { lock } from 'proper-lockfile';
 import type { Driver, Run } from './driver';
+import { lockFolder } from './folder-lock';
 
 const INT8 = 20;
 
@@ -14,11 +14,7 @@ const runOn =
 export async function openEmbedded(dataDir: string): Promise<Driver> {
   const folder = join(/* turbopackIgnore: true */ dataDir, 'database');
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  // PGlite takes no lock of its own, and two processes in one folder lose rows.
-  const unlock = await lock(folder, { stale: 60_000 }).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ELOCKED') throw error;
-    throw new Error(`Another Gatehouse is using ${dataDir}. Stop it, or set GATEHOUSE_DATA_DIR to another folder.`);
-  });
+  const unlock = await lockFolder(dataDir);
   const pg = await PGlite.create(folder, {
     // -F turns fsync off.
     startParams: PGlite.defaultStartParams.filter((flag) => flag !== '-F'),

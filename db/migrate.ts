@@ -7,7 +7,7 @@ const MIGRATION_LOCK = 0x6761_7465;
 
 /** Applies the migrations that the database lacks, in one transaction and under a lock that replicas share. */
 export async function migrate(database: Driver): Promise<void> {
-  const migrationsFolder = join(/* turbopackIgnore: true */ process.cwd(), 'db', 'migrations');
+  const migrationsFolder = join(import.meta.dirname, 'migrations');
   const migrations = readMigrationFiles({ migrationsFolder });
   await database.transaction(async (run) => {
     await run(`select pg_advisory_xact_lock(${MIGRATION_LOCK})`, [], 'execute');

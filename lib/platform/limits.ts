@@ -1,10 +1,12 @@
 import { type Problem, problem } from './errors';
+import { badSetting } from './settings';
 import { shared } from './shared';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
+const DAY = 24 * 60 * MINUTE;
 
 /** Every limit, with its starting value and the words that a refusal uses for it. */
 const LIMITS = {
@@ -40,6 +42,14 @@ const LIMITS = {
   resultBytes: [32 * MiB, 'A result'],
   uploadBytes: [50 * MiB, 'An upload'],
   backlogBytes: [MiB, 'A slow reader’s backlog'],
+  signInAttempts: [10, 'Failed sign-ins for one address'],
+  signInWindowMs: [15 * MINUTE, 'The time over which failed sign-ins are counted'],
+  passwordChecksWaiting: [64, 'Password checks waiting on one replica'],
+  inviteMs: [7 * DAY, 'An invitation’s life'],
+  resetMs: [DAY, 'A reset link’s life'],
+  tokensPerMember: [100, 'Tokens for one person'],
+  shutdownGraceMs: [20 * SECOND, 'The time that running calls get to finish at shutdown'],
+  databaseConnections: [16, 'Database connections from one replica'],
 } as const satisfies Record<string, readonly [number, string]>;
 
 export type LimitName = keyof typeof LIMITS;
@@ -50,7 +60,7 @@ const variableOf = (name: string): string => `GATEHOUSE_LIMIT_${name.replace(/[A
 function readLimit(name: LimitName): number {
   const text = process.env[variableOf(name)]?.trim();
   if (!text) return LIMITS[name][0];
-  if (!/^[1-9]\d*$/.test(text)) throw new Error(`${variableOf(name)} must be a whole number above 0, not "${text}".`);
+  if (!/^[1-9]\d*$/.test(text)) throw badSetting(variableOf(name), 'a whole number above 0', text);
   return Number(text);
 }
 

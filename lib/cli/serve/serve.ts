@@ -1,0 +1,25 @@
+import { startHost } from '@/lib/host/start';
+import { settings } from '@/lib/platform/settings';
+import { listen } from './listen';
+import { type AppHandler, loadApp } from './load-app';
+import { logRequests } from './log-requests';
+import { stopOnSignal } from './stop-on-signal';
+
+export async function serve({ development }: { development: boolean }): Promise<void> {
+  const { host, port, url } = settings();
+  let open: (handler: AppHandler) => void = () => {};
+  const app = new Promise<AppHandler>((resolve) => {
+    open = resolve;
+  });
+  // The port comes first: if it is taken, nothing has been touched. Early requests wait for the rest.
+  const server = await listen(
+    host,
+    port,
+    logRequests(async (request, response) => (await app)(request, response)),
+  );
+  await startHost();
+  stopOnSignal(server);
+  open(await loadApp({ development, host, port }));
+
+  console.log(`Gatehouse is ready at ${url}`);
+}

@@ -1,0 +1,32 @@
+import { buildApp, buildCommand } from './steps/build.js';
+import { provideChromium } from './steps/chromium.js';
+import { install } from './steps/install.js';
+import { findPostgres, startPostgres } from './steps/postgres.js';
+import { fail, run, say } from './steps/run.js';
+
+async function providePostgres() {
+  if (process.env.TEST_DATABASE_URL) return say('Using the PostgreSQL in TEST_DATABASE_URL.');
+  if (!findPostgres()) {
+    if (process.env.CI) fail('The PostgreSQL server programs are missing, and CI may not skip their tests.');
+    return say('PostgreSQL is not installed, so the tests will run on the embedded database only.');
+  }
+  const cluster = await startPostgres();
+  process.on('exit', cluster.remove).on('SIGINT', () => process.exit(130));
+  process.env.TEST_DATABASE_URL = cluster.url;
+  say('Started a throwaway PostgreSQL cluster.');
+}
+
+function step(title, program, args) {
+  say(`\n== ${title}`);
+  run(program, args);
+}
+
+install();
+await provideChromium();
+await providePostgres();
+step('Lint', 'biome', ['check', '.']);
+step('Types', 'tsc', ['--noEmit']);
+await buildCommand();
+await buildApp();
+step('Unit and database tests', 'vitest', ['run']);
+step('Browser and process tests', 'playwright', ['test']);
