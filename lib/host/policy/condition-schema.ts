@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { list, Pointer, Text } from './fields';
+import { Flag, list, Pointer, Text } from './fields';
 import { parseHostPattern, parsePath } from './values';
 
 export const OPERATORS = [
@@ -45,13 +45,13 @@ const Pattern = z
 export const Condition = z
   .strictObject({
     path: Pointer.describe('JSON Pointer to the argument.'),
-    optional: z.boolean().optional().describe('Pass over this condition when the argument is absent.'),
+    optional: Flag.optional().describe('Pass over this condition when the argument is absent.'),
     equals: Scalar.optional(),
     in: list(Scalar).optional(),
     notIn: list(Scalar).optional(),
     above: z.number().optional(),
     below: z.number().optional(),
-    present: z.boolean().optional(),
+    present: Flag.optional(),
     emailDomainIn: Hosts.optional(),
     emailDomainNotIn: Hosts.optional(),
     urlHostIn: Hosts.optional(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Condition } from './condition-schema';
-import { Group, list, orEmpty, Pointer, Slug, Text, word } from './fields';
+import { Flag, Group, list, orEmpty, Pointer, Slug, Text, word } from './fields';
 import { APPROVALS, EFFECTS, OUTCOMES, SENSITIVITIES, TRUSTS } from './levels';
 
 export const Trust = word(TRUSTS);
@@ -13,7 +13,7 @@ export type Effect = z.infer<typeof Effect>;
 const Outcome = word(OUTCOMES);
 const Groups = list(Group);
 const Approvers = z.union([Group, z.array(Group).min(1)], 'Name a group, or a list of groups');
-const AllOrListed = z.union([z.boolean(), z.array(Text)], 'Write true, false or a list');
+const AllOrListed = z.union([Flag, z.array(Text)], 'Write true, false or a list');
 
 const ToolEntry = z.strictObject({
   effect: Effect.optional().describe('What the tool does. Default: destructive.'),
@@ -42,9 +42,9 @@ const ServerEntry = z.strictObject({
   resources: AllOrListed.optional().describe('true, or a list of URI prefixes.'),
   prompts: AllOrListed.optional().describe('true, or a list of prompt names.'),
   instructions: Text.optional().describe('Fingerprint of the reviewed server instructions.'),
-  elicitation: z.boolean().optional().describe('May ask the person for input. Default: on unless untrusted.'),
+  elicitation: Flag.optional().describe('May ask the person for input. Default: on unless untrusted.'),
   onChange: word(['suspend', 'keep-pinned']).optional().describe('What happens when a pinned tool changes.'),
-  sampling: z.boolean().optional().describe('May borrow the model, with approval each time.'),
+  sampling: Flag.optional().describe('May borrow the model, with approval each time.'),
   roots: z.array(Text).optional().describe('The root URIs that it is told.'),
 });
 export type ServerEntry = z.infer<typeof ServerEntry>;
@@ -73,7 +73,7 @@ const RuleEntry = z
       tool: Text.optional().describe('* matches any run of characters.'),
       effect: z.union([Effect, z.array(Effect).min(1)], `Expected one or more of ${EFFECTS.join(', ')}`).optional(),
       groups: Groups.optional(),
-      exposed: z.boolean().optional(),
+      exposed: Flag.optional(),
       arguments: z.array(Condition).optional().describe('Every condition must hold.'),
     }),
     then: Outcome,

@@ -25,6 +25,12 @@ export function orEmpty<T>(schema: z.ZodType<T>, empty: object): z.ZodType<T> {
   return z.preprocess((value) => (value === null ? empty : value), schema);
 }
 
+const FLAG_WORDS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
+
+export const Flag = z.preprocess(
+  (value) => (typeof value === 'string' ? (FLAG_WORDS.get(value.trim().toLowerCase()) ?? value) : value),
+  z.boolean(),
+);
 export const Text = z.string().trim().min(1, 'This cannot be empty');
 export const Slug = Text.toLowerCase();
 export const Group = Text.toLowerCase();

@@ -6,11 +6,14 @@ import { parseWebUrl, pointerSegments, valueAt } from './values';
 export function grantScope(tool: ToolPolicy, facts: Facts): GrantScope | null {
   if (tool.destinations === null) return null;
   const pointers = tool.destinations === 'fixed' ? [] : tool.destinations;
+  const destinations = sortedSet(pointers.flatMap((pointer) => destinationsAt(pointer, facts.arguments)));
+  // With none of them present, as when a pointer is mistyped, a grant would be bound to nothing.
+  if (pointers.length > 0 && destinations.length === 0) return null;
   return {
     server: facts.server,
     tool: facts.tool,
     fingerprint: tool.fingerprint ?? '',
-    destinations: sortedSet(pointers.flatMap((pointer) => destinationsAt(pointer, facts.arguments))),
+    destinations,
     sources: sortedSet([facts.server, ...facts.sources.map((source) => source.server)]),
   };
 }

@@ -1,0 +1,17 @@
+/** What exists in the organisation, as far as a policy can name it. */
+export type Known = {
+  servers: Map<string, KnownServer>;
+  groups: string[];
+  models: string[];
+};
+
+export type KnownServer = {
+  /** The tools that the server lists now. `arguments` is empty if the schema names none. */
+  tools: Map<string, { fingerprint: string; arguments: string[] }>;
+  /** Tools whose definitions cannot be used, each with the reason. */
+  setAside: Map<string, string>;
+  /** Names of tools that some revision pinned, which may since have vanished. */
+  oncePinned: Set<string>;
+  prompts: string[];
+  instructions: string | null;
+};

@@ -1,0 +1,76 @@
+import type { PolicyDocument } from './document';
+import type { Place } from './issues';
+import { listOf, UPLOAD } from './levels';
+
+export type Reference =
+  | { kind: 'server' | 'group' | 'model'; name: string; path: Place }
+  | { kind: 'tool'; name: string; path: Place; server: string | undefined };
+
+/** Every server, tool, group and model that the document names, and where. */
+export function references(document: PolicyDocument): Reference[] {
+  const found: Reference[] = [];
+  const add = (kind: 'server' | 'group' | 'model', names: string | string[] | undefined, ...path: Place): void => {
+    for (const [index, name] of listOf(names).entries()) {
+      found.push({ kind, name, path: Array.isArray(names) ? [...path, index] : path });
+    }
+  };
+  const addSource = (name: string, ...path: Place): void => {
+    if (name !== UPLOAD) add('server', name, ...path);
+  };
+  const addTool = (name: string | undefined, server: string | undefined, ...path: Place): void => {
+    if (name !== undefined) found.push({ kind: 'tool', name, server, path });
+  };
+
+  for (const [slug, server] of Object.entries(document.servers)) {
+    add('server', slug, 'servers', slug);
+    add('group', server.groups, 'servers', slug, 'groups');
+    for (const [name, tool] of Object.entries(server.tools ?? {})) {
+      const path = ['servers', slug, 'tools', name];
+      addTool(name, slug, ...path);
+      add('group', tool.groups, ...path, 'groups');
+      add('group', tool.approvers, ...path, 'approvers');
+    }
+  }
+  for (const [name, model] of Object.entries(document.models ?? {})) {
+    add('model', name, 'models', name);
+    add('group', model.groups, 'models', name, 'groups');
+  }
+  for (const [index, flow] of (document.flows ?? []).entries()) {
+    addSource(flow.from, 'flows', index, 'from');
+    add('server', flow.to, 'flows', index, 'to');
+    addTool(flow.tool, flow.to, 'flows', index, 'tool');
+    add('group', flow.groups, 'flows', index, 'groups');
+  }
+  for (const [index, { when, approvers }] of (document.rules ?? []).entries()) {
+    add('server', when.server, 'rules', index, 'when', 'server');
+    addTool(when.tool, when.server, 'rules', index, 'when', 'tool');
+    add('group', when.groups, 'rules', index, 'when', 'groups');
+    add('group', approvers, 'rules', index, 'approvers');
+  }
+  for (const [index, test] of (document.tests ?? []).entries()) {
+    add('server', test.call.server, 'tests', index, 'call', 'server');
+    addTool(test.call.tool, test.call.server, 'tests', index, 'call', 'tool');
+    add('group', test.groups, 'tests', index, 'groups');
+    add('server', test.offered, 'tests', index, 'offered');
+    add('model', test.model, 'tests', index, 'model');
+    for (const [position, source] of (test.sources ?? []).entries()) {
+      addSource(source, 'tests', index, 'sources', position);
+    }
+  }
+  return found;
+}
+
+/** The document without these servers, and without the flows, rules and tests that name one of them. */
+export function withoutServers(document: PolicyDocument, slugs: string[]): PolicyDocument {
+  const naming = references(document).filter(({ kind, name }) => kind === 'server' && slugs.includes(name));
+  const keep = <T>(section: string, entries: T[]): T[] =>
+    entries.filter((_, index) => !naming.some(({ path }) => path[0] === section && path[1] === index));
+  const { flows, rules, tests } = document;
+  return {
+    ...document,
+    servers: Object.fromEntries(Object.entries(document.servers).filter(([slug]) => !slugs.includes(slug))),
+    ...(flows && { flows: keep('flows', flows) }),
+    ...(rules && { rules: keep('rules', rules) }),
+    ...(tests && { tests: keep('tests', tests) }),
+  };
+}
