@@ -1,0 +1,83 @@
+import { beforeSending, ClientError, networkError } from './client-error';
+import { forgetList, type ListCache, type Lists, listsOf } from './lists';
+import { liveSession } from './live-session';
+import type { Declared } from './questions';
+import type { Outcome, SendOptions, ServerRequest } from './requests';
+import { send } from './send';
+import { subscribe } from './subscribe';
+import { type ConnectionInfo, sameWire, type Verdict } from './verdict';
+import type { ListName } from './wire/link';
+
+export type { ConnectionInfo, Declared, ListName, Verdict };
+
+export type ConnectOptions = {
+  url: string | URL;
+  /** Every request goes through this, credentials and all. */
+  fetch: typeof fetch;
+  /** From an earlier connection. Without one, the server is probed. */
+  verdict?: Verdict | null;
+  declare: Declared;
+  /** A list has changed, or may have. Told at most once a second for each list. */
+  onListChanged?(list: ListName): void;
+  /** The given verdict had stopped working, and this one works. */
+  onVerdict?(verdict: Verdict): void;
+};
+
+export type Connection = Lists & {
+  readonly info: ConnectionInfo;
+  send(request: ServerRequest, options: SendOptions): Promise<Outcome>;
+  close(): Promise<void>;
+};
+
+const NOTICE_GAP_MS = 1000;
+
+/** One connection to one server, in whichever era it speaks. Connecting and listing throw a `ClientError`. */
+export async function connect(options: ConnectOptions): Promise<Connection> {
+  const { fetch, declare, onListChanged } = options;
+  const url = URL.parse(options.url);
+  if (!url) throw new ClientError('invalid_url', 'no', 'That is not a web address. It must start with https://.');
+  const cache: ListCache = new Map();
+  const notices = new Map<ListName, { timer: NodeJS.Timeout; again: boolean }>();
+
+  function changed(list: ListName): void {
+    forgetList(cache, list);
+    const recent = notices.get(list);
+    if (recent) recent.again = true;
+    if (recent || !onListChanged) return;
+    const notice = {
+      again: false,
+      timer: setTimeout(() => notices.delete(list) && notice.again && changed(list), NOTICE_GAP_MS).unref(),
+    };
+    notices.set(list, notice);
+    onListChanged(list);
+  }
+
+  const live = await liveSession({ url, fetch, declare, onListChanged: changed }, options.verdict ?? undefined, {
+    async onOpen(session, replaced) {
+      const before = replaced?.info.verdict ?? options.verdict;
+      if (before && !sameWire(before, session.info.verdict)) options.onVerdict?.(session.info.verdict);
+      if (session.info.era === 'modern') {
+        if (onListChanged) void subscribe(session, changed);
+      } else if (onListChanged || Object.values(declare).includes(true)) {
+        // A legacy server may ask its questions on this stream, and drops them if it is not open yet.
+        await subscribe(session, changed);
+      }
+      if (replaced) for (const list of ['tools', 'resources', 'prompts'] as const) setImmediate(changed, list);
+    },
+  }).catch((error) => {
+    const failure = networkError(error, url);
+    throw failure.ran === 'answered' ? failure : beforeSending(failure);
+  });
+
+  return {
+    get info() {
+      return live.info();
+    },
+    ...listsOf(live, cache),
+    send: (request, sendOptions) => send(live, declare, request, sendOptions),
+    close() {
+      for (const { timer } of notices.values()) clearTimeout(timer);
+      return live.close();
+    },
+  };
+}

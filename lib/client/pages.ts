@@ -1,0 +1,43 @@
+import { limits } from '@/lib/platform/limits';
+import { ClientError, isClientError, malformedReply } from './client-error';
+import type { Link } from './wire/link';
+
+export type CacheHint = { ttlMs: number; scope: 'public' | 'private' };
+export type Listing = CacheHint & { items: unknown[] };
+
+const MAX_PAGES = 2000;
+const MAX_TTL_MS = 24 * 60 * 60_000;
+const LISTING_MS = 60_000;
+
+/** Follows a list's cursors to its end, or until it holds more than `maxItems`. The strictest cache hint wins. */
+export async function readPages(link: Link, method: string, key: string, maxItems: number): Promise<Listing> {
+  const listing: Listing = { items: [], ttlMs: MAX_TTL_MS, scope: 'public' };
+  const cursors = new Set<string>();
+  const endsAt = performance.now() + LISTING_MS;
+  let size = 0;
+  let cursor: string | undefined;
+  do {
+    const timeoutMs = Math.min(3 * limits().connectMs, Math.ceil((endsAt - performance.now()) / 1000) * 1000);
+    const page = await link.request(method, cursor === undefined ? {} : { cursor }, { timeoutMs }).catch((error) => {
+      // Servers often declare resources and implement only one of the two lists.
+      if (cursor === undefined && isClientError(error) && error.rpc?.code === -32601) return { [key]: [] };
+      throw error;
+    });
+    const items = page[key];
+    if (!Array.isArray(items)) throw malformedReply(`to ${method} holds no list`);
+    listing.items = listing.items.concat(items);
+    listing.ttlMs = Math.min(listing.ttlMs, typeof page.ttlMs === 'number' ? Math.max(0, page.ttlMs) : 0);
+    if (page.cacheScope !== 'public') listing.scope = 'private';
+
+    const next = typeof page.nextCursor === 'string' ? page.nextCursor : undefined;
+    // An empty cursor is valid, but a server that answers it with another means "no more".
+    cursor = next === '' && cursors.has(next) ? undefined : next;
+    if (cursor === undefined) break;
+    size += JSON.stringify(items).length;
+    if (cursors.has(cursor) || cursors.size >= MAX_PAGES || size > limits().resultBytes) {
+      throw new ClientError('endless_list', 'unknown', `The pages of the server’s ${method} never end.`);
+    }
+    cursors.add(cursor);
+  } while (listing.items.length <= maxItems);
+  return listing;
+}

@@ -1,0 +1,28 @@
+import { type ClientCapabilities, isSpecType } from '@modelcontextprotocol/client';
+import type { InputRequest } from './requests';
+
+/** What this server is told that it may ask for. */
+export type Declared = { elicitation: boolean; sampling: boolean; roots: boolean };
+
+export function capabilitiesOf(declared: Declared): ClientCapabilities {
+  return {
+    ...(declared.elicitation && { elicitation: { form: {}, url: {} } }),
+    ...(declared.sampling && { sampling: {} }),
+    ...(declared.roots && { roots: {} }),
+  };
+}
+
+/** A server's request, if it is well formed and of a kind that was declared to it. */
+export function parseQuestion(request: unknown, declared: Declared): InputRequest | null {
+  const { method, params } = (request ?? {}) as { method?: unknown; params?: unknown };
+  if (method === 'roots/list' && declared.roots) return { method, params: {} };
+  if (method === 'sampling/createMessage' && declared.sampling && isSpecType.CreateMessageRequestParams(params)) {
+    return params.tools ? null : ({ method, params } as InputRequest);
+  }
+  if (method !== 'elicitation/create' || !declared.elicitation) return null;
+  // Only the legacy era gives a URL request an id.
+  const withId = { elicitationId: '', ...(params as object) };
+  if (!isSpecType.ElicitRequestParams(withId)) return null;
+  if (withId.mode === 'url' && !/^https?:$/.test(URL.parse(withId.url)?.protocol ?? '')) return null;
+  return { method, params } as InputRequest;
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { ClientError, malformedReply, serverError } from './client-error';
+import type { Session } from './handshake';
+import type { Declared } from './questions';
+import type { Outcome, ToolDefinition } from './requests';
+import { inputRequests, toolResult } from './results';
+import type { ExchangeOptions, Params } from './wire/exchange';
+
+const Task = z.object({
+  taskId: z.string().min(1),
+  status: z.enum(['working', 'input_required', 'completed', 'failed', 'cancelled']),
+  statusMessage: z.string().nullish(),
+  pollIntervalMs: z.number().nullish(),
+  pollInterval: z.number().nullish(),
+  inputRequests: z.unknown().optional(),
+  result: z.record(z.string(), z.unknown()).nullish(),
+  error: z.object({ code: z.number(), message: z.string() }).nullish(),
+});
+type Task = z.infer<typeof Task>;
+
+const POLL_MS = { least: 250, usual: 1000, most: 60_000 };
+
+/** A new task is only a handle, whatever its status: questions and the result come from asking after it. */
+export function startedTask(reply: unknown): Outcome {
+  return unfinished(parseTask(reply));
+}
+
+export async function getTask(
+  { link, info }: Session,
+  { taskId, definition }: { taskId: string; definition?: ToolDefinition },
+  options: ExchangeOptions,
+  declared: Declared,
+): Promise<Outcome> {
+  const task = parseTask(await link.request('tasks/get', { taskId }, options));
+  if (task.status === 'working') return unfinished(task);
+  if (task.status === 'cancelled') throw new ClientError('task_cancelled', 'unknown', 'The server cancelled the task.');
+  if (info.era === 'legacy') {
+    // Here the result has a request of its own, and the task's questions arrive on that request's stream.
+    return { kind: 'result', result: toolResult(await link.request('tasks/result', { taskId }, options), definition) };
+  }
+  if (task.status === 'failed') throw serverError(task.error ?? { code: -32603, message: task.statusMessage ?? '' });
+  if (task.status === 'completed') return { kind: 'result', result: toolResult(task.result ?? {}, definition) };
+  try {
+    return { ...unfinished(task), status: 'input_required', requests: inputRequests(task.inputRequests, declared) };
+  } catch (error) {
+    // Unlike a call that asks first, a task has already started its work.
+    throw new ClientError('question_refused', 'unknown', (error as Error).message);
+  }
+}
+
+function parseTask(reply: unknown): Task {
+  const task = Task.safeParse(reply);
+  if (!task.success) throw malformedReply('does not describe a task');
+  return task.data;
+}
+
+function unfinished(task: Task): Extract<Outcome, { kind: 'task' }> {
+  const asked = task.pollIntervalMs ?? task.pollInterval ?? POLL_MS.usual;
+  return {
+    kind: 'task',
+    taskId: task.taskId,
+    status: 'working',
+    ...(task.statusMessage && { message: task.statusMessage.slice(0, 500) }),
+    pollMs: Math.round(Math.min(Math.max(asked, POLL_MS.least), POLL_MS.most)),
+  };
+}
+
+/** The 2025-11-25 form of tasks is used only for a tool that cannot be called without it. */
+export function legacyTaskParams({ info }: Session, definition: ToolDefinition): Params {
+  return info.era === 'legacy' && definition.execution?.taskSupport === 'required' ? { task: {} } : {};
+}

@@ -1,0 +1,52 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { specTypeSchemas } from '@modelcontextprotocol/client';
+import { limits } from '@/lib/platform/limits';
+import { paramHeaderProblem } from './param-headers';
+import type { ToolDefinition } from './requests';
+import { isDeeperThan, schemaProblem } from './schema';
+
+export type SetAside = { name: string; reason: string };
+
+const MAX_NAME_LENGTH = 256;
+
+/** Splits a server's list into the tools that can be used and those that cannot, each with its reason. */
+export async function sortTools(listed: unknown[]): Promise<{ tools: ToolDefinition[]; setAside: SetAside[] }> {
+  const byName = new Map<string, { tool: unknown; reason: string | null }>();
+  let restedAt = performance.now();
+  for (const [index, entry] of listed.entries()) {
+    const tool = withoutNulls(entry);
+    const named = typeof tool.name === 'string' && tool.name.length <= MAX_NAME_LENGTH && /^\P{C}+$/u.test(tool.name);
+    const name = named ? (tool.name as string) : `(tool ${index + 1})`;
+    const earlier = byName.get(name);
+    if (!named) byName.set(name, { tool, reason: 'Its name is missing, too long or has control characters.' });
+    else if (!earlier) byName.set(name, { tool, reason: problemOf(tool) });
+    // A list that shifts between two pages repeats an entry, which is harmless.
+    else if (!earlier.reason && (problemOf(tool) || JSON.stringify(earlier.tool) !== JSON.stringify(tool))) {
+      earlier.reason = 'The server lists two different tools under this name.';
+    }
+    if (performance.now() - restedAt > 10) restedAt = await breathe().then(() => performance.now());
+  }
+  const entries = [...byName];
+  return {
+    tools: entries.flatMap(([, { tool, reason }]) => (reason ? [] : [tool as ToolDefinition])),
+    setAside: entries.flatMap(([name, { reason }]) => (reason ? [{ name, reason }] : [])),
+  };
+}
+
+/** Many servers write an absent field as null. */
+export function withoutNulls(entry: unknown): Record<string, unknown> {
+  if (typeof entry !== 'object' || entry === null) return {};
+  return Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
+}
+
+function problemOf(tool: Record<string, unknown>): string | null {
+  const { schemaDepth } = limits();
+  if (isDeeperThan(tool, schemaDepth + 1)) return `It is nested deeper than the limit of ${schemaDepth}.`;
+  const [issue] = specTypeSchemas.Tool['~standard'].validate(tool).issues ?? [];
+  if (issue) return `Its definition is not valid at ${issue.path?.join('.')}: ${issue.message}`.slice(0, 300);
+  const { inputSchema, outputSchema } = tool as ToolDefinition;
+  const input = schemaProblem(inputSchema) ?? paramHeaderProblem(inputSchema);
+  if (input) return `Its input schema cannot be used: ${input}`;
+  const output = outputSchema && schemaProblem(outputSchema);
+  return output ? `Its output schema cannot be used: ${output}` : null;
+}
