@@ -33,12 +33,29 @@ CREATE TABLE "tokens" (
 );
 --> statement-breakpoint
 ALTER TABLE "tokens" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "audit_checkpoints" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"first_seq" bigint NOT NULL,
+	"last_seq" bigint NOT NULL,
+	"previous" text NOT NULL,
+	"hash" text NOT NULL,
+	"sealed_at" timestamp (3) with time zone NOT NULL,
+	"erasures" json,
+	"signature" text NOT NULL,
+	"earliest" timestamp (3) with time zone NOT NULL,
+	"latest" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "audit_checkpoints_org_id_last_seq_pk" PRIMARY KEY("org_id","last_seq")
+);
+--> statement-breakpoint
+ALTER TABLE "audit_checkpoints" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "audit_events" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"id" uuid NOT NULL,
-	"at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"version" integer DEFAULT 1 NOT NULL,
+	"at" timestamp (3) with time zone DEFAULT clock_timestamp() NOT NULL,
 	"type" text NOT NULL,
 	"actor_id" uuid,
+	"subject" text,
 	"conversation_id" uuid,
 	"call_id" uuid,
 	"kind" text,
@@ -52,11 +69,93 @@ CREATE TABLE "audit_events" (
 	"offered" text[],
 	"cross_server" boolean,
 	"restricted" boolean,
-	"payload" json,
+	"erases_before" timestamp (3) with time zone,
+	"erases_member" uuid,
+	"payload_digest" text,
 	CONSTRAINT "audit_events_org_id_id_pk" PRIMARY KEY("org_id","id")
 );
 --> statement-breakpoint
 ALTER TABLE "audit_events" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "audit_payloads" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"event_id" uuid NOT NULL,
+	"salt" text NOT NULL,
+	"size" integer NOT NULL,
+	"body" json NOT NULL,
+	CONSTRAINT "audit_payloads_org_id_event_id_pk" PRIMARY KEY("org_id","event_id")
+);
+--> statement-breakpoint
+ALTER TABLE "audit_payloads" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "audit_seals" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"seq" bigint NOT NULL,
+	"event_id" uuid NOT NULL,
+	"hash" text NOT NULL,
+	CONSTRAINT "audit_seals_org_id_seq_pk" PRIMARY KEY("org_id","seq"),
+	CONSTRAINT "audit_seals_orgId_eventId_unique" UNIQUE("org_id","event_id")
+);
+--> statement-breakpoint
+ALTER TABLE "audit_seals" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "audit_sources" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"event_id" uuid NOT NULL,
+	"source" text NOT NULL,
+	"server" text,
+	"at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "audit_sources_org_id_source_at_event_id_pk" PRIMARY KEY("org_id","source","at","event_id")
+);
+--> statement-breakpoint
+ALTER TABLE "audit_sources" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "call_counts" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"grain" text NOT NULL,
+	"start" timestamp (3) with time zone NOT NULL,
+	"source" text NOT NULL,
+	"target" text NOT NULL,
+	"allowed" integer NOT NULL,
+	"approved" integer NOT NULL,
+	"waiting" integer NOT NULL,
+	"declined" integer NOT NULL,
+	"blocked" integer NOT NULL,
+	CONSTRAINT "call_counts_org_id_grain_start_source_target_pk" PRIMARY KEY("org_id","grain","start","source","target")
+);
+--> statement-breakpoint
+ALTER TABLE "call_counts" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "seal_queue" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"event_id" uuid NOT NULL,
+	CONSTRAINT "seal_queue_org_id_event_id_pk" PRIMARY KEY("org_id","event_id")
+);
+--> statement-breakpoint
+ALTER TABLE "seal_queue" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "verifications" (
+	"org_id" uuid PRIMARY KEY DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"lease_until" timestamp (3) with time zone,
+	"finished_at" timestamp (3) with time zone,
+	"verdict" json,
+	"checkpoint" json
+);
+--> statement-breakpoint
+ALTER TABLE "verifications" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "webhooks" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"name" text NOT NULL,
+	"kind" text NOT NULL,
+	"origin" text NOT NULL,
+	"secrets" text NOT NULL,
+	"enabled" boolean DEFAULT true NOT NULL,
+	"delivered_seq" bigint NOT NULL,
+	"delivered_at" timestamp (3) with time zone,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"last_error" text,
+	"due_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"lease_id" uuid,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "webhooks_org_id_id_pk" PRIMARY KEY("org_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "webhooks" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "keys" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"id" uuid NOT NULL,
@@ -84,6 +183,22 @@ CREATE TABLE "orgs" (
 );
 --> statement-breakpoint
 ALTER TABLE "orgs" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "pending_erasures" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"event_id" uuid NOT NULL,
+	CONSTRAINT "pending_erasures_org_id_event_id_pk" PRIMARY KEY("org_id","event_id")
+);
+--> statement-breakpoint
+ALTER TABLE "pending_erasures" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "retention" (
+	"org_id" uuid PRIMARY KEY DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"payload_days" integer,
+	"conversation_days" integer,
+	"due_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"applied_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
+ALTER TABLE "retention" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "definitions" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"server_id" uuid NOT NULL,
@@ -132,22 +247,54 @@ ALTER TABLE "groups" ADD CONSTRAINT "groups_org_id_orgs_id_fk" FOREIGN KEY ("org
 ALTER TABLE "members" ADD CONSTRAINT "members_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audit_checkpoints" ADD CONSTRAINT "audit_checkpoints_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_events" ADD CONSTRAINT "audit_events_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audit_payloads" ADD CONSTRAINT "audit_payloads_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audit_seals" ADD CONSTRAINT "audit_seals_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audit_sources" ADD CONSTRAINT "audit_sources_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "call_counts" ADD CONSTRAINT "call_counts_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "seal_queue" ADD CONSTRAINT "seal_queue_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "verifications" ADD CONSTRAINT "verifications_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "webhooks" ADD CONSTRAINT "webhooks_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keys" ADD CONSTRAINT "keys_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "pending_erasures" ADD CONSTRAINT "pending_erasures_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "retention" ADD CONSTRAINT "retention_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "definitions" ADD CONSTRAINT "definitions_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "definitions" ADD CONSTRAINT "definitions_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "servers" ADD CONSTRAINT "servers_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-CREATE INDEX "audit_events_org_id_call_id_index" ON "audit_events" USING btree ("org_id","call_id");--> statement-breakpoint
+CREATE INDEX "audit_checkpoints_erasures_index" ON "audit_checkpoints" USING btree ("org_id","last_seq") WHERE "audit_checkpoints"."erasures" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_at_id_index" ON "audit_events" USING btree ("org_id","at","id");--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_type_at_id_index" ON "audit_events" USING btree ("org_id","type","at","id") WHERE "audit_events"."type" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_actor_id_at_id_index" ON "audit_events" USING btree ("org_id","actor_id","at","id") WHERE "audit_events"."actor_id" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_server_at_id_index" ON "audit_events" USING btree ("org_id","server","at","id") WHERE "audit_events"."server" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_decision_at_id_index" ON "audit_events" USING btree ("org_id","decision","at","id") WHERE "audit_events"."decision" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_outcome_at_id_index" ON "audit_events" USING btree ("org_id","outcome","at","id") WHERE "audit_events"."outcome" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_subject_at_id_index" ON "audit_events" USING btree ("org_id","subject","at","id") WHERE "audit_events"."subject" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_cross_server_index" ON "audit_events" USING btree ("org_id","at","id") WHERE "audit_events"."cross_server";--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_call_id_index" ON "audit_events" USING btree ("org_id","call_id") WHERE "audit_events"."call_id" is not null;--> statement-breakpoint
+CREATE INDEX "audit_events_org_id_conversation_id_index" ON "audit_events" USING btree ("org_id","conversation_id") WHERE "audit_events"."conversation_id" is not null;--> statement-breakpoint
+CREATE INDEX "audit_sources_org_id_source_server_at_event_id_index" ON "audit_sources" USING btree ("org_id","source","server","at","event_id");--> statement-breakpoint
+CREATE INDEX "call_counts_totals_index" ON "call_counts" USING btree ("org_id","grain","start") WHERE "call_counts"."target" = '';--> statement-breakpoint
 CREATE INDEX "servers_due_at_index" ON "servers" USING btree ("due_at");--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "groups" AS PERMISSIVE FOR ALL TO public USING ("groups"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "members" AS PERMISSIVE FOR ALL TO public USING ("members"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "tokens" AS PERMISSIVE FOR ALL TO public USING ("tokens"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "audit_checkpoints" AS PERMISSIVE FOR ALL TO public USING ("audit_checkpoints"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_events" AS PERMISSIVE FOR ALL TO public USING ("audit_events"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "audit_payloads" AS PERMISSIVE FOR ALL TO public USING ("audit_payloads"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "audit_seals" AS PERMISSIVE FOR ALL TO public USING ("audit_seals"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "audit_sources" AS PERMISSIVE FOR ALL TO public USING ("audit_sources"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "call_counts" AS PERMISSIVE FOR ALL TO public USING ("call_counts"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "seal_queue" AS PERMISSIVE FOR ALL TO public USING ("seal_queue"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "verifications" AS PERMISSIVE FOR ALL TO public USING ("verifications"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "webhooks" AS PERMISSIVE FOR ALL TO public USING ("webhooks"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "keys" AS PERMISSIVE FOR ALL TO public USING ("keys"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "orgs" AS PERMISSIVE FOR ALL TO public USING ("orgs"."id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "pending_erasures" AS PERMISSIVE FOR ALL TO public USING ("pending_erasures"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "retention" AS PERMISSIVE FOR ALL TO public USING ("retention"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "definitions" AS PERMISSIVE FOR ALL TO public USING ("definitions"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "servers" AS PERMISSIVE FOR ALL TO public USING ("servers"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "variants" AS PERMISSIVE FOR ALL TO public USING ("variants"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));

@@ -1,0 +1,22 @@
+import { createHash } from 'node:crypto';
+import canonicalize from 'canonicalize';
+
+/** What the first event of every chain follows. */
+export const GENESIS = '0'.repeat(64);
+
+export function canonical(value: unknown): string {
+  return canonicalize(value) ?? 'null';
+}
+
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+export function chainHash(previous: string, seq: number, event: object): string {
+  return sha256(canonical({ event, previous, seq }));
+}
+
+/** The salt is erased with the payload, so the digest that stays behind cannot confirm a guess at it. */
+export function payloadDigest(salt: string, payload: unknown): string {
+  return sha256(salt + canonical(payload));
+}

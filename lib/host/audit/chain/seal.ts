@@ -1,0 +1,66 @@
+import { getTableColumns, sql } from 'drizzle-orm';
+import { inOrg, only, type Tx } from '@/db/in-org';
+import { auditCheckpoints, auditEvents, sealQueue } from '@/db/schema/audit';
+import { signingKey } from '@/lib/host/keys/keys';
+import { type Envelope, envelopeOf } from '../envelope';
+import { isAnyOf } from '../find/any-of';
+import { countCalls } from '../flows/count-calls';
+import { latestCheckpoint } from './checkpoints';
+import { chainHash, GENESIS } from './hash';
+import { signStatement } from './signatures';
+
+const BATCH = 500;
+
+/** Seals every event that was committed before it was called. Any number of replicas may do so at once. */
+export async function sealAll(orgId: string): Promise<void> {
+  while (!(await sealBatch(orgId)));
+}
+
+/** Seals the oldest waiting events under one checkpoint. Answers whether that was all of them. */
+export function sealBatch(orgId: string): Promise<boolean> {
+  return inOrg(orgId, async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`seal ${orgId}`}, 0))`);
+    const queued = await tx.select({ id: sealQueue.eventId }).from(sealQueue).orderBy(sealQueue.eventId).limit(BATCH);
+    if (queued.length === 0) return true;
+    const ids = queued.map(({ id }) => id);
+    const rows = await tx
+      .select(getTableColumns(auditEvents))
+      .from(auditEvents)
+      .where(isAnyOf(auditEvents.id, ids))
+      .orderBy(auditEvents.at, auditEvents.id);
+    const events = rows.map(envelopeOf);
+    await countCalls(tx, events);
+    await extendChain(tx, events);
+    await tx.delete(sealQueue).where(isAnyOf(sealQueue.eventId, ids));
+    return ids.length < BATCH;
+  });
+}
+
+async function extendChain(tx: Tx, events: Envelope[]): Promise<void> {
+  const head = await latestCheckpoint(tx);
+  const firstSeq = (head?.lastSeq ?? 0) + 1;
+  const previous = head?.hash ?? GENESIS;
+  let hash = previous;
+  const seals = events.map((event, index) => {
+    hash = chainHash(hash, firstSeq + index, event);
+    return { seq: firstSeq + index, id: event.id, hash };
+  });
+  await tx.execute(sql`insert into audit_seals (seq, event_id, hash)
+    select * from json_to_recordset(${JSON.stringify(seals)}::text::json) as (seq bigint, id uuid, hash text)`);
+
+  const sealedAt = new Date();
+  const erasures = events.flatMap(({ id, erases }) => (erases ? [{ eventId: id, ...erases }] : []));
+  const span = { firstSeq, lastSeq: firstSeq + events.length - 1, previous, hash };
+  const { signature } = signStatement(
+    { line: 'checkpoint', org: tx.orgId, ...span, sealedAt: sealedAt.toISOString(), erasures },
+    await signingKey(tx),
+  );
+  await tx.insert(auditCheckpoints).values({
+    ...span,
+    sealedAt,
+    erasures: erasures.length > 0 ? erasures : null,
+    signature,
+    earliest: new Date(only(events).at),
+    latest: new Date(only(events.slice(-1)).at),
+  });
+}

@@ -1,0 +1,44 @@
+import type { auditEvents } from '@/db/schema/audit';
+
+/** Which payloads an erasure removed: those recorded before a time, either everyone's or one member's. */
+export type ErasureScope = { before: string; member: string | null };
+
+/** What is sealed about an event: ids and codes, never content. Fields with no value are left out. */
+export type Envelope = {
+  v: number;
+  id: string;
+  at: string;
+  type: string;
+  /** A member's id. Null when the host acted by itself, or the operator's token did. */
+  actor: string | null;
+  subject?: string;
+  conversationId?: string;
+  callId?: string;
+  kind?: string;
+  server?: string;
+  tool?: string;
+  decision?: string;
+  outcome?: string;
+  reasons?: string[];
+  policyRevision?: number;
+  sources?: string[];
+  offered?: string[];
+  crossServer?: boolean;
+  restricted?: boolean;
+  erases?: ErasureScope;
+  payloadDigest?: string;
+};
+
+export type EventRow = typeof auditEvents.$inferSelect;
+
+export function envelopeOf(row: EventRow): Envelope {
+  const { orgId: _orgId, version, id, at, type, actorId, erasesBefore, erasesMember, ...optional } = row;
+  const erases = erasesBefore && { before: erasesBefore.toISOString(), member: erasesMember };
+  const present = Object.entries({ ...optional, erases }).filter(([, value]) => value !== null);
+  return { v: version, id, at: at.toISOString(), type, actor: actorId, ...Object.fromEntries(present) };
+}
+
+export function covers(scope: ErasureScope, event: Pick<Envelope, 'at' | 'actor' | 'conversationId'>): boolean {
+  if (event.at >= scope.before) return false;
+  return scope.member === null || (event.actor === scope.member && event.conversationId !== undefined);
+}

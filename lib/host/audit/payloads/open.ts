@@ -1,0 +1,25 @@
+import type { Tx } from '@/db/in-org';
+import { auditPayloads } from '@/db/schema/audit';
+import { type Actor, may } from '@/lib/host/access/actor';
+import type { Envelope } from '../envelope';
+import { isAnyOf } from '../find/any-of';
+
+export type Payload = Record<string, unknown>;
+
+export type OpenedPayload = { state: 'open'; payload: Payload } | { state: 'none' | 'restricted' | 'gone' };
+
+/** The payloads that this person may read, by event id. The caller records the reading, in the same transaction. */
+export async function openPayloads(tx: Tx, actor: Actor, events: Envelope[]): Promise<Record<string, OpenedPayload>> {
+  const closed = (event: Envelope): boolean => event.restricted === true && !may(actor, 'audit:restricted');
+  const ids = events.filter((event) => !closed(event)).map(({ id }) => id);
+  const rows = await tx.select().from(auditPayloads).where(isAnyOf(auditPayloads.eventId, ids));
+  const bodies = new Map(rows.map(({ eventId, body }) => [eventId, body]));
+
+  function open(event: Envelope): OpenedPayload {
+    if (!event.payloadDigest) return { state: 'none' };
+    if (closed(event)) return { state: 'restricted' };
+    const payload = bodies.get(event.id);
+    return payload ? { state: 'open', payload } : { state: 'gone' };
+  }
+  return Object.fromEntries(events.map((event) => [event.id, open(event)]));
+}

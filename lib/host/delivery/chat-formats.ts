@@ -1,0 +1,32 @@
+/** A notice for people. Its text may hold a server's words, so each format carries it where nothing is markup. */
+export type Notice = { title: string; text: string; link: { label: string; url: string } };
+
+export function slackMessage({ title, text, link }: Notice): object {
+  return {
+    text: title,
+    unfurl_links: false,
+    blocks: [
+      { type: 'section', text: { type: 'mrkdwn', text: `*${title}*` } },
+      { type: 'section', text: { type: 'plain_text', text: escapeForSlack(text), emoji: false } },
+      { type: 'section', text: { type: 'mrkdwn', text: `<${escapeForSlack(link.url)}|${link.label}>` } },
+    ],
+  };
+}
+
+export function teamsMessage({ title, text, link }: Notice): object {
+  const content = {
+    $schema: 'http://adaptivecards.io/schemas/adaptive-card.json',
+    type: 'AdaptiveCard',
+    version: '1.4',
+    body: [
+      { type: 'TextBlock', text: title, weight: 'Bolder', wrap: true },
+      { type: 'RichTextBlock', inlines: [{ type: 'TextRun', text }] },
+    ],
+    actions: [{ type: 'Action.OpenUrl', title: link.label, url: link.url }],
+  };
+  return { type: 'message', attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }] };
+}
+
+function escapeForSlack(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
