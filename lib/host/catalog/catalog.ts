@@ -1,0 +1,63 @@
+import type { Connection } from '@/lib/client/connect';
+import type { ToolDefinition } from '@/lib/client/requests';
+import type { ServerAuth } from '../credentials/server-auth';
+
+export type Health = 'ok' | 'needs-sign-in' | 'failing';
+
+export type ServerError = { code: string; message: string; host?: string };
+
+export type ListedResource = { uri: string; name: string; title?: string; description?: string; mimeType?: string };
+
+export type ListedTemplate = Omit<ListedResource, 'uri'> & { uriTemplate: string };
+
+export type ListedPrompt = {
+  name: string;
+  title?: string;
+  description?: string;
+  arguments?: { name: string; title?: string; description?: string; required?: boolean }[];
+};
+
+/** What a server said that it is and offers. Tools and instructions are stored apart, by fingerprint. */
+export type Listing = {
+  info: Omit<Connection['info'], 'instructions'>;
+  tools: string[];
+  instructions: string | null;
+  setAside: { name: string; reason: string }[];
+  resources: ListedResource[];
+  templates: ListedTemplate[];
+  prompts: ListedPrompt[];
+  /** Why a list other than the tools could not be read. */
+  warnings: string[];
+};
+
+export type CatalogTool = { fingerprint: string; definition: ToolDefinition; urlVersion: number };
+
+export type Instructions = { fingerprint: string; text: string; urlVersion: number };
+
+export type CatalogServer = Omit<Listing, 'info' | 'tools' | 'instructions'> & {
+  id: string;
+  slug: string;
+  name: string;
+  url: string;
+  urlVersion: number;
+  /** Holds secrets. */
+  auth: ServerAuth;
+  stamp: string;
+  reviewerId: string;
+  paused: boolean;
+  health: Health;
+  lastError: ServerError | null;
+  /** Null until it has been listed, as when it waits for an admin to sign in. */
+  info: Listing['info'] | null;
+  /** The live tools, by name. */
+  tools: Map<string, CatalogTool>;
+  /** The live tools, those pinned earlier and members' variants, by fingerprint. */
+  definitions: Map<string, CatalogTool>;
+  instructions: Instructions | null;
+  /** The live instructions and those pinned earlier, by fingerprint. */
+  knownInstructions: Map<string, Instructions>;
+  /** By member, then by tool: the fingerprint that their connection lists instead, or null if it lacks the tool. */
+  variants: Map<string, Map<string, string | null>>;
+};
+
+export type Catalog = { servers: Map<string, CatalogServer> };
