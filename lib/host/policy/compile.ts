@@ -33,6 +33,7 @@ export type ServerPolicy = {
   /** Null means everyone. */
   groups: string[] | null;
   tools: Map<string, ToolPolicy>;
+  hasTrustedContent: boolean;
   resources: boolean | string[];
   prompts: boolean | string[];
   instructions: string | null;
@@ -89,12 +90,14 @@ export function compile(document: PolicyDocument, departed: Record<string, Sensi
 
 export function compileServer(entry: ServerEntry): ServerPolicy {
   const trust = entry.trust ?? 'untrusted';
+  const tools = new Map(Object.entries(entry.tools ?? {}).map(([name, tool]) => [name, compileTool(tool, trust)]));
   return {
     trust,
     data: entry.data ?? 'internal',
     accepts: entry.accepts ?? ACCEPTS_BY_TRUST[trust],
     groups: entry.groups ?? null,
-    tools: new Map(Object.entries(entry.tools ?? {}).map(([name, tool]) => [name, compileTool(tool, trust)])),
+    tools,
+    hasTrustedContent: [...tools.values()].some((tool) => tool.content === 'trusted'),
     resources: entry.resources ?? false,
     prompts: entry.prompts ?? false,
     instructions: entry.instructions ?? null,

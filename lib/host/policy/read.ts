@@ -11,6 +11,7 @@ export type Reading =
 /** Reads a policy given as YAML text, JSON text or a parsed value. Mistakes in text come with their line. */
 export function readPolicy(input: unknown): Reading {
   if (typeof input !== 'string') return validate(input, (issue) => issue);
+  if (input.includes('\0')) return refuse({ path: [], message: 'This is not UTF-8 text. Save the file as UTF-8.' });
 
   const lineCounter = new LineCounter();
   const yaml = parseDocument(cleanText(input), { lineCounter, prettyErrors: false, merge: true, stringKeys: true });

@@ -8,9 +8,12 @@ export function sensitivityOf(policy: Policy, source: Source): Sensitivity {
 
 /** The servers through which an outsider could have written into the conversation. Empty if it is not exposed. */
 export function exposedBy(policy: Policy, { sources, offered }: Pick<Facts, 'sources' | 'offered'>): string[] {
-  // Lowering a server's trust reaches back into open conversations; raising it does not.
-  const trustNow = (slug: string): string => policy.servers.get(slug)?.trust ?? 'trusted';
-  const read = sources.filter((source) => !source.trusted || trustNow(source.server) !== 'trusted');
-  const shown = offered.filter((offer) => offer.untrusted || trustNow(offer.server) === 'untrusted');
+  // Withdrawing trust reaches back into open conversations; granting it does not.
+  const read = sources.filter(
+    ({ server, trusted }) => !trusted || policy.servers.get(server)?.hasTrustedContent === false,
+  );
+  const shown = offered.filter(
+    ({ server, untrusted }) => untrusted || policy.servers.get(server)?.trust === 'untrusted',
+  );
   return [...new Set([...read, ...shown].map(({ server }) => server))].sort();
 }
