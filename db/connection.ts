@@ -8,9 +8,9 @@ const state = shared('database', (): { driver: Driver | null } => ({ driver: nul
 const dialect = new PgDialect({ casing: 'snake_case' });
 
 export async function openDatabase(): Promise<Driver> {
-  const { databaseUrl, dataDir } = settings();
+  const { databaseUrl, databaseDirectUrl, dataDir } = settings();
   state.driver ??= databaseUrl
-    ? (await import('./postgres')).openPostgres(databaseUrl)
+    ? await (await import('./postgres')).openPostgres(databaseUrl, databaseDirectUrl)
     : await (await import('./embedded')).openEmbedded(dataDir);
   return state.driver;
 }
@@ -23,15 +23,6 @@ export async function closeDatabase(): Promise<void> {
 export function driver(): Driver {
   if (!state.driver) throw new Error('The database is not open.');
   return state.driver;
-}
-
-export function databaseAnswers(): Promise<boolean> {
-  return driver()
-    .run('select 1', [], 'all')
-    .then(
-      () => true,
-      () => false,
-    );
 }
 
 /** Postgres text cannot hold NUL. JSON values keep theirs, as an escape. */

@@ -7,5 +7,7 @@ export type Driver = {
   run: Run;
   transaction: <T>(work: (run: Run) => Promise<T>) => Promise<T>;
   listen: (channel: string, hear: (payload: string) => void) => Promise<void>;
+  /** Copies the embedded database beside itself. PostgreSQL's operator makes backups instead. */
+  keepCopy?: (label: string) => Promise<void>;
   close: () => Promise<void>;
 };

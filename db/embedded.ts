@@ -1,6 +1,9 @@
-import { mkdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PGlite, type Transaction } from '@electric-sql/pglite';
+import { unavailable } from '@/lib/platform/errors';
+import { log } from '@/lib/platform/log';
 import type { Driver, Run } from './driver';
 import { lockFolder } from './folder-lock';
 
@@ -11,10 +14,27 @@ const runOn =
   async (text, params, shape) =>
     (await pg.query(text, params, { rowMode: shape === 'all' ? 'array' : 'object' })).rows;
 
+/** Fills a folder under another name first, so that an interruption never leaves half a database in its place. */
+async function makeWhole(folder: string, fill: (partial: string) => Promise<void>): Promise<void> {
+  const partial = `${folder}.partial`;
+  await rm(partial, { recursive: true, force: true });
+  await fill(partial);
+  await rm(folder, { recursive: true, force: true });
+  await rename(partial, folder);
+}
+
 export async function openEmbedded(dataDir: string): Promise<Driver> {
   const folder = join(/* turbopackIgnore: true */ dataDir, 'database');
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  const unlock = await lockFolder(dataDir);
+  const unlock = await mkdir(dataDir, { recursive: true, mode: 0o700 })
+    .then(() => lockFolder(dataDir))
+    .catch((error: NodeJS.ErrnoException) => {
+      if (!error.syscall) throw error;
+      const next = 'Set GATEHOUSE_DATA_DIR to a folder that this user may write to.';
+      throw unavailable('data_folder_unusable', `Cannot use the data folder ${dataDir} (${error.code}). ${next}`);
+    });
+  if (!existsSync(/* turbopackIgnore: true */ folder)) {
+    await makeWhole(folder, async (partial) => (await PGlite.create(partial)).close());
+  }
   const pg = await PGlite.create(folder, {
     // -F turns fsync off.
     startParams: PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
@@ -26,6 +46,12 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
     run: runOn(pg),
     transaction: (work) => pg.transaction((tx) => work(runOn(tx))),
     listen: async (channel, hear) => void (await pg.listen(channel, hear)),
+    async keepCopy(label) {
+      const copy = `${folder}-${label}`;
+      await pg.exec('checkpoint');
+      await makeWhole(copy, (partial) => cp(folder, partial, { recursive: true }));
+      log.info({ copy }, 'copied the database');
+    },
     close: async () => {
       await pg.close();
       await unlock();

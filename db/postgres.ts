@@ -1,5 +1,10 @@
 import postgres from 'postgres';
+import { unavailable } from '@/lib/platform/errors';
+import { limits } from '@/lib/platform/limits';
+import { log } from '@/lib/platform/log';
 import type { Driver, Run } from './driver';
+
+const OLDEST_VERSION = 15;
 
 const runOn =
   (sql: Pick<postgres.Sql, 'unsafe'>): Run =>
@@ -8,15 +13,53 @@ const runOn =
     return (shape === 'all' ? query.values() : query).execute();
   };
 
-export function openPostgres(url: string): Driver {
-  const sql = postgres(url, { max: 16, onnotice: () => {} });
+function connect(url: string, options: postgres.Options<Record<string, never>>): postgres.Sql {
+  return postgres(url, {
+    connect_timeout: limits().connectMs / 1000,
+    // The default grows to 20 seconds, long after a restarted database is back.
+    backoff: (attempt) => Math.min(attempt / 10, 1),
+    connection: { application_name: 'gatehouse' },
+    onnotice: () => {},
+    ...options,
+  });
+}
+
+/** Tries the address once, so that a mistake in it stops the start with its cause. */
+async function probe(url: string, setting: string): Promise<{ pooled: boolean }> {
+  let sql: postgres.Sql | undefined;
+  try {
+    sql = connect(url, { max: 1, prepare: false, fetch_types: false });
+    const rows = await sql`select pg_backend_pid() as pid, current_setting('server_version_num')::int / 10000 as major`;
+    if (rows[0]?.major < OLDEST_VERSION)
+      throw new Error(`it is version ${rows[0]?.major}, and ${OLDEST_VERSION} or later is needed`);
+    // A pooler greets each client with a process id of its own making.
+    return { pooled: rows[0]?.pid !== rows.state.pid };
+  } catch (error) {
+    const { message, code } = error as NodeJS.ErrnoException;
+    const next = `Check ${setting}, and that PostgreSQL is running.`;
+    throw unavailable('database_unavailable', `Cannot use the database: ${message || code}. ${next}`);
+  } finally {
+    await sql?.end({ timeout: 0 });
+  }
+}
+
+export async function openPostgres(url: string, directUrl: string | null): Promise<Driver> {
+  const { databaseConnections, statementMs } = limits();
+  const { pooled } = await probe(url, 'DATABASE_URL');
+  if (directUrl) await probe(directUrl, 'DATABASE_DIRECT_URL');
+  // Behind a pooler each transaction may get another session, where a prepared statement or a LISTEN is unknown.
+  const sql = connect(url, { max: databaseConnections, prepare: !pooled, queue_timeout: statementMs / 1000 });
+  const direct = directUrl ? connect(directUrl, { max: 1 }) : null;
   // drizzle has already turned JSON values into text.
   for (const type of [114, 3802]) sql.options.serializers[type] = (text: unknown) => text;
   return {
     kind: 'postgres',
     run: runOn(sql),
     transaction: async (work) => (await sql.begin(async (tx) => ({ value: await work(runOn(tx)) }))).value,
-    listen: async (channel, hear) => void (await sql.listen(channel, hear)),
-    close: () => sql.end({ timeout: 5 }),
+    async listen(channel, hear) {
+      if (direct || !pooled) await (direct ?? sql).listen(channel, hear);
+      else log.warn('DATABASE_URL is a pooler and DATABASE_DIRECT_URL is not set, so replicas hear of each other late');
+    },
+    close: async () => void (await Promise.all([sql.end({ timeout: 5 }), direct?.end({ timeout: 0 })])),
   };
 }

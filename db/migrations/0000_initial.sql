@@ -166,6 +166,11 @@ CREATE TABLE "keys" (
 );
 --> statement-breakpoint
 ALTER TABLE "keys" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "secret_check" (
+	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"value" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "orgs" (
 	"id" uuid PRIMARY KEY NOT NULL,
 	"slug" text NOT NULL,

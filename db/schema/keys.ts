@@ -1,4 +1,4 @@
-import { pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { boolean, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { at, id, isolated } from './columns';
 import { orgId } from './orgs';
 
@@ -14,3 +14,9 @@ export const keys = pgTable(
   },
   (t) => [primaryKey({ columns: [t.orgId, t.id] }), isolated(t.orgId)],
 );
+
+/** One row for the whole deployment, which the application's role cannot reach. See `db/secret-check.ts`. */
+export const secretCheck = pgTable('secret_check', {
+  single: boolean().primaryKey().default(true),
+  value: text().notNull(),
+});

@@ -1,18 +1,18 @@
-import { closeDatabase, openDatabase } from '@/db/connection';
-import { migrate } from '@/db/migrate';
+import { closeDatabase } from '@/db/connection';
 import { listenForSignals } from '@/db/signals';
 import { startJobs } from '@/lib/platform/jobs';
 import { shared } from '@/lib/platform/shared';
 import { attachmentJobs } from './attachments/jobs';
 import { auditJobs } from './audit/jobs';
 import { catalogJobs } from './catalog/jobs';
+import { openHostDatabase } from './open-database';
 import { signInJobs } from './sign-in/jobs';
 import { turnJobs } from './turn/jobs';
 
 const host = shared('host', (): { started?: Promise<void>; stopJobs?: () => Promise<void> } => ({}));
 
 async function start(): Promise<void> {
-  await migrate(await openDatabase());
+  await openHostDatabase();
   await listenForSignals();
   host.stopJobs = startJobs([...turnJobs(), ...auditJobs(), ...catalogJobs(), ...signInJobs(), ...attachmentJobs()]);
 }
@@ -27,4 +27,9 @@ export async function stopHost(): Promise<void> {
   await host.stopJobs?.();
   await closeDatabase();
   host.started = undefined;
+}
+
+/** Stops taking work, and gives running turns the grace period before handing them over. */
+export async function drainHost(): Promise<void> {
+  await host.stopJobs?.();
 }

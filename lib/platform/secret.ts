@@ -1,25 +1,38 @@
 import { hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { invalid } from './errors';
-import { settings } from './settings';
+import { dirname, join } from 'node:path';
+import { badSetting, settings } from './settings';
 import { shared } from './shared';
 
-const HOW = '32 or more random characters, such as `openssl rand -base64 32` prints.';
+const WANTED = '32 or more random characters, such as `openssl rand -base64 32` prints';
 
-function loadSecret(): string {
-  const given = process.env.GATEHOUSE_SECRET?.trim();
-  if (given && given.length < 32) throw invalid('bad_setting', `GATEHOUSE_SECRET is too short. It must have ${HOW}`);
-  if (given) return given;
+/** The secret in a setting, or null if it is not set. */
+export function givenSecret(setting: string): string | null {
+  const secret = process.env[setting]?.trim() || null;
+  if (secret && secret.length < 32) throw badSetting(setting, WANTED);
+  return secret;
+}
+
+/** The file that holds the root secret, or null if the operator gives it in GATEHOUSE_SECRET. */
+export function secretFile(): string | null {
+  if (givenSecret('GATEHOUSE_SECRET')) return null;
   const { databaseUrl, dataDir } = settings();
-  if (databaseUrl) throw invalid('bad_setting', `GATEHOUSE_SECRET is required with DATABASE_URL: ${HOW}`);
-  const file = join(/* turbopackIgnore: true */ dataDir, 'secret');
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  if (databaseUrl) throw badSetting('With DATABASE_URL, GATEHOUSE_SECRET', `set, to ${WANTED}`);
+  return join(/* turbopackIgnore: true */ dataDir, 'secret');
+}
+
+/** The secret in a file, generated first if there is none. */
+export function generatedSecret(file: string): string {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   if (!existsSync(file)) writeFileSync(file, randomBytes(32).toString('base64url'), { mode: 0o600, flush: true });
   return readFileSync(file, 'utf8').trim();
 }
 
+export function rootSecret(): string {
+  return shared('secret', () => givenSecret('GATEHOUSE_SECRET') ?? generatedSecret(secretFile() as string));
+}
+
 /** A 32-byte key for one purpose, derived from the root secret. */
-export function derivedKey(purpose: string): Buffer {
-  return Buffer.from(hkdfSync('sha256', shared('secret', loadSecret), 'gatehouse', purpose, 32));
+export function derivedKey(purpose: string, secret = rootSecret()): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, 'gatehouse', purpose, 32));
 }

@@ -14,6 +14,8 @@ export type Settings = {
   dataDir: string;
   egressAllow: string[];
   operatorToken: string | null;
+  /** Whether an OpenTelemetry collector is configured. */
+  telemetry: boolean;
 };
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
@@ -73,6 +75,7 @@ export function settings(): Settings {
       dataDir: resolve(/* turbopackIgnore: true */ read('GATEHOUSE_DATA_DIR') ?? '.gatehouse'),
       egressAllow: (read('GATEHOUSE_EGRESS_ALLOW') ?? '').split(/[\s,]+/).filter(Boolean),
       operatorToken: read('GATEHOUSE_OPERATOR_TOKEN'),
+      telemetry: read('OTEL_EXPORTER_OTLP_ENDPOINT') !== null && read('OTEL_SDK_DISABLED') !== 'true',
     };
   });
 }

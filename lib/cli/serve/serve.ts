@@ -5,6 +5,12 @@ import { type AppHandler, loadApp } from './load-app';
 import { logRequests } from './log-requests';
 import { stopOnSignal } from './stop-on-signal';
 
+/** The OpenTelemetry SDK is loaded only if there is somewhere to send to. */
+async function startTelemetry(): Promise<(() => Promise<void>) | undefined> {
+  if (!settings().telemetry) return undefined;
+  return (await import('@/lib/platform/telemetry/export')).exportTelemetry();
+}
+
 export async function serve({ development }: { development: boolean }): Promise<void> {
   const { host, port, url } = settings();
   let open: (handler: AppHandler) => void = () => {};
@@ -18,7 +24,7 @@ export async function serve({ development }: { development: boolean }): Promise<
     logRequests(async (request, response) => (await app)(request, response)),
   );
   await startHost();
-  stopOnSignal(server);
+  stopOnSignal(server, await startTelemetry());
   open(await loadApp({ development, host, port }));
 
   console.log(`Gatehouse is ready at ${url}`);
