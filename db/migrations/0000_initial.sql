@@ -33,6 +33,22 @@ CREATE TABLE "tokens" (
 );
 --> statement-breakpoint
 ALTER TABLE "tokens" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "attachments" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"conversation_id" uuid,
+	"name" text NOT NULL,
+	"media_type" text NOT NULL,
+	"size" integer NOT NULL,
+	"content" "bytea" NOT NULL,
+	"pages" integer,
+	"pdf_text" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "attachments_org_id_id_pk" PRIMARY KEY("org_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "attachments" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "audit_checkpoints" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"first_seq" bigint NOT NULL,
@@ -171,6 +187,36 @@ CREATE TABLE "secret_check" (
 	"value" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "assistant_settings" (
+	"org_id" uuid PRIMARY KEY DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"instructions" text DEFAULT '' NOT NULL,
+	"starters" text[] DEFAULT '{}' NOT NULL,
+	"currency" text DEFAULT 'USD' NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "assistant_settings" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "models" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"name" text NOT NULL,
+	"provider" text NOT NULL,
+	"base_url" text NOT NULL,
+	"model" text NOT NULL,
+	"region" text,
+	"secrets" text,
+	"context_tokens" integer NOT NULL,
+	"max_output_tokens" integer,
+	"reasoning" text NOT NULL,
+	"images" boolean NOT NULL,
+	"pdfs" boolean NOT NULL,
+	"prices" json,
+	"scripted" boolean NOT NULL,
+	"starters" text[] NOT NULL,
+	"is_default" boolean NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "models_org_id_name_pk" PRIMARY KEY("org_id","name")
+);
+--> statement-breakpoint
+ALTER TABLE "models" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "orgs" (
 	"id" uuid PRIMARY KEY NOT NULL,
 	"slug" text NOT NULL,
@@ -261,10 +307,46 @@ CREATE TABLE "variants" (
 );
 --> statement-breakpoint
 ALTER TABLE "variants" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "summaries" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"message_id" uuid NOT NULL,
+	"text" text NOT NULL,
+	CONSTRAINT "summaries_org_id_conversation_id_message_id_pk" PRIMARY KEY("org_id","conversation_id","message_id")
+);
+--> statement-breakpoint
+ALTER TABLE "summaries" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "spending" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"month" date NOT NULL,
+	"member_id" uuid NOT NULL,
+	"cost" double precision NOT NULL,
+	CONSTRAINT "spending_org_id_month_member_id_pk" PRIMARY KEY("org_id","month","member_id")
+);
+--> statement-breakpoint
+ALTER TABLE "spending" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "usage" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"day" date NOT NULL,
+	"member_id" uuid NOT NULL,
+	"model" text NOT NULL,
+	"server" text NOT NULL,
+	"requests" bigint DEFAULT 0 NOT NULL,
+	"calls" bigint DEFAULT 0 NOT NULL,
+	"input_tokens" bigint DEFAULT 0 NOT NULL,
+	"cached_tokens" bigint DEFAULT 0 NOT NULL,
+	"output_tokens" bigint DEFAULT 0 NOT NULL,
+	"cost" double precision DEFAULT 0 NOT NULL,
+	CONSTRAINT "usage_org_id_day_member_id_model_server_pk" PRIMARY KEY("org_id","day","member_id","model","server")
+);
+--> statement-breakpoint
+ALTER TABLE "usage" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 ALTER TABLE "groups" ADD CONSTRAINT "groups_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "attachments" ADD CONSTRAINT "attachments_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "attachments" ADD CONSTRAINT "attachments_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_checkpoints" ADD CONSTRAINT "audit_checkpoints_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_events" ADD CONSTRAINT "audit_events_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_payloads" ADD CONSTRAINT "audit_payloads_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -275,6 +357,8 @@ ALTER TABLE "seal_queue" ADD CONSTRAINT "seal_queue_event_fk" FOREIGN KEY ("org_
 ALTER TABLE "verifications" ADD CONSTRAINT "verifications_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks" ADD CONSTRAINT "webhooks_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keys" ADD CONSTRAINT "keys_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "assistant_settings" ADD CONSTRAINT "assistant_settings_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "models" ADD CONSTRAINT "models_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "policy_revisions" ADD CONSTRAINT "policy_revisions_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "policy_revisions" ADD CONSTRAINT "policy_revisions_org_id_author_id_members_org_id_id_fk" FOREIGN KEY ("org_id","author_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "pending_erasures" ADD CONSTRAINT "pending_erasures_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -285,6 +369,12 @@ ALTER TABLE "servers" ADD CONSTRAINT "servers_org_id_orgs_id_fk" FOREIGN KEY ("o
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "summaries" ADD CONSTRAINT "summaries_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "spending" ADD CONSTRAINT "spending_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "spending" ADD CONSTRAINT "spending_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "usage" ADD CONSTRAINT "usage_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "usage" ADD CONSTRAINT "usage_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "attachments_org_id_conversation_id_index" ON "attachments" USING btree ("org_id","conversation_id");--> statement-breakpoint
 CREATE INDEX "audit_checkpoints_erasures_index" ON "audit_checkpoints" USING btree ("org_id","last_seq") WHERE "audit_checkpoints"."erasures" is not null;--> statement-breakpoint
 CREATE INDEX "audit_events_org_id_at_id_index" ON "audit_events" USING btree ("org_id","at","id");--> statement-breakpoint
 CREATE INDEX "audit_events_org_id_type_at_id_index" ON "audit_events" USING btree ("org_id","type","at","id") WHERE "audit_events"."type" is not null;--> statement-breakpoint
@@ -298,10 +388,12 @@ CREATE INDEX "audit_events_org_id_call_id_index" ON "audit_events" USING btree (
 CREATE INDEX "audit_events_org_id_conversation_id_index" ON "audit_events" USING btree ("org_id","conversation_id") WHERE "audit_events"."conversation_id" is not null;--> statement-breakpoint
 CREATE INDEX "audit_sources_org_id_source_server_at_event_id_index" ON "audit_sources" USING btree ("org_id","source","server","at","event_id");--> statement-breakpoint
 CREATE INDEX "call_counts_totals_index" ON "call_counts" USING btree ("org_id","grain","start") WHERE "call_counts"."target" = '';--> statement-breakpoint
+CREATE UNIQUE INDEX "models_one_default" ON "models" USING btree ("org_id") WHERE is_default;--> statement-breakpoint
 CREATE INDEX "servers_due_at_index" ON "servers" USING btree ("due_at");--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "groups" AS PERMISSIVE FOR ALL TO public USING ("groups"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "members" AS PERMISSIVE FOR ALL TO public USING ("members"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "tokens" AS PERMISSIVE FOR ALL TO public USING ("tokens"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "attachments" AS PERMISSIVE FOR ALL TO public USING ("attachments"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_checkpoints" AS PERMISSIVE FOR ALL TO public USING ("audit_checkpoints"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_events" AS PERMISSIVE FOR ALL TO public USING ("audit_events"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_payloads" AS PERMISSIVE FOR ALL TO public USING ("audit_payloads"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
@@ -312,10 +404,15 @@ CREATE POLICY "own_organisation" ON "seal_queue" AS PERMISSIVE FOR ALL TO public
 CREATE POLICY "own_organisation" ON "verifications" AS PERMISSIVE FOR ALL TO public USING ("verifications"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "webhooks" AS PERMISSIVE FOR ALL TO public USING ("webhooks"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "keys" AS PERMISSIVE FOR ALL TO public USING ("keys"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "assistant_settings" AS PERMISSIVE FOR ALL TO public USING ("assistant_settings"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "models" AS PERMISSIVE FOR ALL TO public USING ("models"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "orgs" AS PERMISSIVE FOR ALL TO public USING ("orgs"."id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "policy_revisions" AS PERMISSIVE FOR ALL TO public USING ("policy_revisions"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "pending_erasures" AS PERMISSIVE FOR ALL TO public USING ("pending_erasures"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "retention" AS PERMISSIVE FOR ALL TO public USING ("retention"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "definitions" AS PERMISSIVE FOR ALL TO public USING ("definitions"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "servers" AS PERMISSIVE FOR ALL TO public USING ("servers"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
-CREATE POLICY "own_organisation" ON "variants" AS PERMISSIVE FOR ALL TO public USING ("variants"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));
+CREATE POLICY "own_organisation" ON "variants" AS PERMISSIVE FOR ALL TO public USING ("variants"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "summaries" AS PERMISSIVE FOR ALL TO public USING ("summaries"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "spending" AS PERMISSIVE FOR ALL TO public USING ("spending"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "usage" AS PERMISSIVE FOR ALL TO public USING ("usage"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));

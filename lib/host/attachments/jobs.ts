@@ -1,3 +1,14 @@
+import { inOrg } from '@/db/in-org';
+import { abandoned, orgsWithAbandonedUploads } from '@/db/lookups/attachments';
+import { attachments } from '@/db/schema/attachments';
 import type { Job } from '@/lib/platform/jobs';
 
-export const attachmentJobs = (): Job[] => [];
+export async function deleteAbandonedUploads(): Promise<void> {
+  for (const orgId of await orgsWithAbandonedUploads()) {
+    await inOrg(orgId, (tx) => tx.delete(attachments).where(abandoned()));
+  }
+}
+
+export const attachmentJobs = (): Job[] => [
+  { name: 'abandoned-uploads', everyMs: 3_600_000, run: deleteAbandonedUploads },
+];

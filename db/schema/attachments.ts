@@ -1,0 +1,30 @@
+import { foreignKey, index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { members } from './accounts';
+import { at, bytes, id, isolated } from './columns';
+import { orgId } from './orgs';
+
+export const attachments = pgTable(
+  'attachments',
+  {
+    orgId: orgId(),
+    id: id(),
+    memberId: uuid().notNull(),
+    /** Null until the file is sent with a message. */
+    conversationId: uuid(),
+    name: text().notNull(),
+    /** Read from the content, never taken from the browser. */
+    mediaType: text().notNull(),
+    size: integer().notNull(),
+    content: bytes().notNull(),
+    /** A PDF's pages and its text, which a scan does not have. */
+    pages: integer(),
+    pdfText: text(),
+    createdAt: at().notNull().defaultNow(),
+  },
+  (t) => [
+    primaryKey({ columns: [t.orgId, t.id] }),
+    foreignKey({ columns: [t.orgId, t.memberId], foreignColumns: [members.orgId, members.id] }).onDelete('cascade'),
+    index().on(t.orgId, t.conversationId),
+    isolated(t.orgId),
+  ],
+);

@@ -1,0 +1,10 @@
+import { pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { isolated } from './columns';
+import { orgId } from './orgs';
+
+/** What a model is told in place of a message and all its ancestors. Only branches through that message can use it. */
+export const summaries = pgTable(
+  'summaries',
+  { orgId: orgId(), conversationId: uuid().notNull(), messageId: uuid().notNull(), text: text().notNull() },
+  (t) => [primaryKey({ columns: [t.orgId, t.conversationId, t.messageId] }), isolated(t.orgId)],
+);

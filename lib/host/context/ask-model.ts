@@ -1,0 +1,79 @@
+import type { Standing } from '@/lib/host/access/standing';
+import { loadFiles } from '@/lib/host/attachments/load';
+import type { OfferedTool } from '@/lib/host/catalog/offer';
+import type { ModelEntry } from '@/lib/host/models/load';
+import { requestModel } from '@/lib/host/models/request';
+import { noUsage, priced, sumUsage, type Usage } from '@/lib/host/usage/usage';
+import type { OnDelta } from '@/lib/models/read-stream';
+import { isProblem } from '@/lib/platform/errors';
+import { log } from '@/lib/platform/log';
+import type { HistoryEntry, ModelAnswer } from './history';
+import { prepareRequest } from './prepare-request';
+import { readAnswer } from './read-answer';
+import { Reader } from './reading';
+import type { ServerInstructions } from './system-prompt';
+import { ToolTable } from './tool-table';
+
+export type Question = {
+  standing: Standing;
+  conversationId: string;
+  model: ModelEntry;
+  history: readonly HistoryEntry[];
+  /** What is derived from the list is kept for as long as the same array is passed. */
+  tools: readonly OfferedTool[];
+  instructions: readonly ServerInstructions[];
+  signal: AbortSignal;
+  onDelta: OnDelta;
+};
+
+const empty = { code: 'model_empty', message: 'The model gave an empty answer. Try again, or pick another model.' };
+const unprepared = {
+  code: 'internal',
+  message: 'Gatehouse could not prepare the request. Try again; the operator’s log has the cause.',
+};
+
+/** One step of a turn: the model's next answer to a branch. It never throws, and executes nothing. */
+export async function askModel(question: Question): Promise<ModelAnswer> {
+  let usage = noUsage;
+  try {
+    const answer = await ask(question, (more) => {
+      usage = sumUsage(usage, more);
+    });
+    return { ...answer, usage };
+  } catch (error) {
+    if (!isProblem(error)) log.error({ err: error, conversationId: question.conversationId }, 'model request failed');
+    const failure = isProblem(error) ? { code: error.code, message: error.message } : unprepared;
+    return { parts: [], origin: null, offered: [], usage, failure };
+  }
+}
+
+async function ask(question: Question, onUsage: (usage: Usage) => void): Promise<Omit<ModelAnswer, 'usage'>> {
+  const { standing, conversationId, model, history, signal, onDelta } = question;
+  const fileIds = history.flatMap(({ parts }) => parts.flatMap((part) => (part.type === 'attachment' ? part.id : [])));
+  const reader = new Reader(model, history, await loadFiles(standing.orgId, conversationId, fileIds));
+  const asking = { ...question, reader, onUsage };
+
+  let mostHistory: number | undefined;
+  for (let round = 1; ; round += 1) {
+    const { request, origin, offered, historyTokens } = await prepareRequest(asking, mostHistory);
+    const { parts, tokens, failure } = await requestModel(model, standing.egressAllow, {
+      ...request,
+      cache: true,
+      signal,
+      onDelta,
+    });
+    onUsage(priced(tokens, model.prices));
+    // The window was smaller than the admin said, or the estimate was low.
+    if (failure?.code === 'model_context_exceeded' && history.length > 1 && round < 3) {
+      mostHistory = historyTokens / 2;
+      continue;
+    }
+    const silent = history.at(-1)?.role === 'user' && parts.every((part) => part.type === 'reasoning');
+    return {
+      parts: readAnswer(parts, ToolTable.of(question.tools), history),
+      origin,
+      offered,
+      failure: failure ?? (silent ? empty : null),
+    };
+  }
+}

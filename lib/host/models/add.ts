@@ -1,0 +1,32 @@
+import { inOrg } from '@/db/in-org';
+import { models } from '@/db/schema/models';
+import { type Actor, authorise } from '@/lib/host/access/actor';
+import { record } from '@/lib/host/audit/record';
+import { conflict, parse } from '@/lib/platform/errors';
+import { newModelInput } from './input';
+import { findModel } from './load';
+import { settle } from './settle';
+import { beginChange, makeDefault, sealSecrets } from './store';
+import { type ModelView, viewOf } from './view';
+
+/** The first model is the default, and the first real one takes over from a scripted one. */
+export async function addModel(actor: Actor, input: unknown): Promise<ModelView> {
+  authorise(actor, 'console:write');
+  const { name, scripted = false, ...fields } = parse(newModelInput, input);
+  const settings = settle(fields);
+  return inOrg(actor.orgId, async (tx) => {
+    const { models: others } = await beginChange(tx);
+    if (findModel(others, name)) {
+      const message = `There is already a model called “${name}”. Choose another name.`;
+      throw conflict('name_taken', message, { errors: [{ path: 'name', message }] });
+    }
+    const isDefault = scripted ? others.length === 0 : others.every((other) => other.scripted);
+    await tx
+      .insert(models)
+      .values({ ...settings, name, scripted, isDefault: false, secrets: await sealSecrets(tx, settings.secrets) });
+    if (isDefault) await makeDefault(tx, name);
+    const after = viewOf({ name, ...settings, scripted, isDefault });
+    await record(tx, { type: 'model.added', actor, subject: name, payload: { before: null, after } });
+    return after;
+  });
+}

@@ -1,0 +1,57 @@
+import type { LanguageModelV3, LanguageModelV3FunctionTool, LanguageModelV3Prompt } from '@ai-sdk/provider';
+import { openModel } from '@/lib/models/open-model';
+import { providerOptions, withCachePoints } from '@/lib/models/provider-options';
+import type { Reasoning } from '@/lib/models/providers';
+import type { OnDelta } from '@/lib/models/read-stream';
+import { type Streamed, streamAnswer } from '@/lib/models/stream-answer';
+import { guardedFetch } from '@/lib/platform/egress/fetch';
+import { limits } from '@/lib/platform/limits';
+import type { ModelSettings } from './settle';
+
+export type ModelRequest = {
+  prompt: LanguageModelV3Prompt;
+  tools?: LanguageModelV3FunctionTool[];
+  reasoning: Reasoning;
+  maxOutputTokens?: number;
+  /** Whether a next request will start with this one. Writing to a cache costs more than not using it. */
+  cache?: boolean;
+  retries?: number;
+  signal: AbortSignal;
+  onDelta?: OnDelta;
+};
+
+/** A stream spends some 200 bytes on each token, so it is far larger than its text. */
+const longestStream = 256 * 1024 * 1024;
+
+const opened = new WeakMap<ModelSettings, { allowed: string; language: Promise<LanguageModelV3> }>();
+
+function languageOf(model: ModelSettings, allow: string[]): Promise<LanguageModelV3> {
+  const allowed = allow.join();
+  let open = opened.get(model);
+  if (open?.allowed !== allowed) {
+    open = { allowed, language: openModel(model, model.secrets, guardedFetch({ allow, maxBytes: longestStream })) };
+    opened.set(model, open);
+  }
+  return open.language;
+}
+
+/** Sends one request to an organisation's model, through the egress guard and within the limits. */
+export async function requestModel(
+  model: ModelSettings,
+  egressAllow: string[],
+  request: ModelRequest,
+): Promise<Streamed> {
+  const { prompt, tools = [], reasoning, signal, onDelta = () => undefined, retries = 3 } = request;
+  // OpenAI would otherwise hold a schema to its strict mode, where every argument is required.
+  const lenient = model.provider === 'openai' || model.provider === 'azure';
+  return streamAnswer(
+    { endpoint: model, secrets: model.secrets, language: await languageOf(model, egressAllow) },
+    {
+      prompt: request.cache ? withCachePoints(model, prompt) : prompt,
+      tools: lenient ? tools.map((tool) => ({ ...tool, strict: false })) : tools,
+      maxOutputTokens: request.maxOutputTokens ?? model.maxOutputTokens ?? undefined,
+      providerOptions: providerOptions(model, reasoning),
+    },
+    { signal, onDelta, retries, silenceMs: limits().modelSilenceMs, longestAnswer: limits().messageBytes },
+  );
+}

@@ -1,0 +1,40 @@
+export type Schema = Record<string, unknown>;
+
+/** References can repeat and nest, so a small schema can stand for a huge one: `steps` bounds the work. */
+export type Walk = { root: Schema; steps: number };
+
+export const isSchema = (value: unknown): value is Schema =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const propertiesOf = (schema: Schema): Schema => (isSchema(schema.properties) ? schema.properties : {});
+
+const deepestChain = 16;
+
+/** Folds `$ref` and `allOf` into one schema, leaving its properties as they are. */
+export function flatten(value: unknown, walk: Walk, chain = 0): Schema {
+  if (!isSchema(value) || walk.steps-- <= 0 || chain > deepestChain) return {};
+  const { $ref, allOf, ...own } = value;
+  const bases = [...(typeof $ref === 'string' ? [resolve($ref, walk.root)] : []), ...listOf(allOf)];
+  return bases.reduce<Schema>((merged, base) => merge(flatten(base, walk, chain + 1), merged), own);
+}
+
+export function merge(base: Schema, over: Schema): Schema {
+  const merged = { ...base, ...over };
+  if (base.properties && over.properties) merged.properties = { ...propertiesOf(base), ...propertiesOf(over) };
+  if (base.required && over.required) merged.required = [...listOf(base.required), ...listOf(over.required)];
+  return merged;
+}
+
+/** Follows a pointer within the schema. Any other reference is left open, never fetched. */
+function resolve(reference: string, root: Schema): unknown {
+  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
+  return reference
+    .split('/')
+    .slice(1)
+    .map((key) => key.replace(/%([0-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))))
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))
+    .reduce<unknown>(
+      (node, key) => (typeof node === 'object' && node !== null ? (node as Schema)[key] : undefined),
+      root,
+    );
+}

@@ -1,0 +1,38 @@
+import type { LanguageModelV3 } from '@ai-sdk/provider';
+import type { Endpoint, Secrets } from './providers';
+
+/**
+ * Loads the provider's package on first use. Every setting is passed, if only as an empty string:
+ * a missing one is read from the process environment, which is the operator's and not the organisation's.
+ */
+export async function openModel(
+  endpoint: Endpoint,
+  secrets: Secrets,
+  fetch: typeof globalThis.fetch,
+): Promise<LanguageModelV3> {
+  const { model } = endpoint;
+  const settings = { baseURL: endpoint.baseUrl, apiKey: secrets.apiKey ?? '', fetch };
+  switch (endpoint.provider) {
+    case 'openai':
+      return (await import('@ai-sdk/openai')).createOpenAI(settings).responses(model);
+    case 'azure':
+      return (await import('@ai-sdk/azure')).createAzure(settings).responses(model);
+    case 'anthropic':
+      return (await import('@ai-sdk/anthropic')).createAnthropic(settings).messages(model);
+    case 'gemini':
+      return (await import('@ai-sdk/google')).createGoogleGenerativeAI(settings).chat(model);
+    case 'bedrock':
+      return (await import('@ai-sdk/amazon-bedrock'))
+        .createAmazonBedrock({
+          ...settings,
+          region: endpoint.region ?? '',
+          accessKeyId: secrets.accessKeyId ?? '',
+          secretAccessKey: secrets.secretAccessKey ?? '',
+        })
+        .languageModel(model);
+    case 'openai-compatible':
+      return (await import('@ai-sdk/openai-compatible'))
+        .createOpenAICompatible({ ...settings, name: 'compatible', includeUsage: true })
+        .chatModel(model);
+  }
+}

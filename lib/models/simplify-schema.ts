@@ -1,0 +1,123 @@
+import { flatten, isSchema, listOf, merge, propertiesOf, type Schema, type Walk } from './flatten-schema';
+import { clip } from './text';
+
+const deepest = 8;
+const mostSteps = 1_000;
+const longestDescription = 1_024;
+const types = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
+const anyValue = { anyOf: ['string', 'number', 'boolean', 'object'].map((type) => ({ type })) };
+
+/** Some provider refuses each of these, so the model reads them in the description instead. */
+const spokenKeywords = [
+  'format',
+  'pattern',
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'multipleOf',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'uniqueItems',
+  'default',
+];
+
+/**
+ * Rewrites a tool's input schema in the subset that every provider accepts, as one refused schema fails
+ * the whole request. It is only what the model is shown: the gate validates against the original.
+ */
+export function simplifySchema(original: unknown): Schema {
+  const walk: Walk = { root: isSchema(original) ? original : {}, steps: mostSteps };
+  const root = flatten(original, walk);
+  const choices = choicesOf(root).map((choice) => flatten(choice, walk));
+  const simple = objectOf(choices.length ? mergeChoices(root, choices) : root, walk, 0);
+  const sets = choices.map((choice) => listOf(choice.required).join(', ')).filter(Boolean);
+  return sets.length > 1 ? described(simple, [`Give one of these sets of arguments: ${sets.join(' | ')}.`]) : simple;
+}
+
+const choicesOf = (schema: Schema): unknown[] => [...listOf(schema.anyOf), ...listOf(schema.oneOf)].slice(0, 50);
+
+/** The root must be one object: it gets every choice's properties, and requires what all of them require. */
+function mergeChoices(root: Schema, choices: Schema[]): Schema {
+  const variants = new Map<string, Map<string, unknown>>();
+  for (const [key, property] of choices.flatMap((choice) => Object.entries(propertiesOf(choice)))) {
+    variants.set(key, (variants.get(key) ?? new Map()).set(JSON.stringify(property), property));
+  }
+  const properties = Object.fromEntries([...variants].map(([key, forms]) => [key, { anyOf: [...forms.values()] }]));
+  const required = listOf(choices[0]?.required).filter((key) =>
+    choices.every((choice) => listOf(choice.required).includes(key)),
+  );
+  return merge({ properties, required }, root);
+}
+
+function simplify(value: unknown, walk: Walk, depth: number): Schema {
+  const schema = flatten(value, walk);
+  const { anyOf: _anyOf, oneOf: _oneOf, description, title, ...shared } = schema;
+  const wording = [description ?? title].filter((text) => typeof text === 'string');
+  const choices = choicesOf(schema);
+  if (choices.length && depth < deepest) {
+    const forms = choices
+      .map((choice) => merge(shared, flatten(choice, walk)))
+      .filter((choice) => choice.type !== 'null');
+    return described(oneOrAny(forms.map((form) => simplify(form, walk, depth + 1))), wording);
+  }
+
+  const values = 'const' in schema ? [schema.const] : listOf(schema.enum).filter((option) => option !== null);
+  const words = values.length > 0 && values.every((option) => typeof option === 'string' && option !== '');
+  const notes = spokenKeywords.filter((key) => key in schema).map((key) => `${key}: ${JSON.stringify(schema[key])}`);
+  if (values.length && !words) notes.unshift(`one of ${JSON.stringify(values)}`);
+  if (listOf(schema.type).includes('null')) notes.push('may be null');
+  const forms = words
+    ? [{ type: 'string', enum: [...new Set(values)] }]
+    : typesOf(schema, values).map((type) => typed(type, schema, walk, depth));
+  return described(oneOrAny(forms), notes.length ? [...wording, `(${notes.join('; ')})`] : wording);
+}
+
+function typesOf(schema: Schema, values: unknown[]): string[] {
+  const implied = [
+    schema.properties && 'object',
+    (schema.items || schema.prefixItems) && 'array',
+    ...values.map((value) => typeof value),
+  ];
+  const named = schema.type ? [schema.type].flat() : implied;
+  return types.filter((type) => named.includes(type));
+}
+
+function typed(type: string, schema: Schema, walk: Walk, depth: number): Schema {
+  if (type === 'object') return depth < deepest ? objectOf(schema, walk, depth) : { type };
+  if (type !== 'array') return { type };
+  const tuple = [...listOf(schema.prefixItems), ...listOf(schema.items)];
+  return {
+    type,
+    items: depth < deepest ? simplify(tuple.length ? { anyOf: tuple } : schema.items, walk, depth + 1) : anyValue,
+  };
+}
+
+function objectOf(schema: Schema, walk: Walk, depth: number): Schema {
+  // Once the steps are spent, what is nested stays open. The tool's own arguments are always listed.
+  const entries = depth > 0 && walk.steps <= 0 ? [] : Object.entries(propertiesOf(schema));
+  const share = Math.max(Math.floor(walk.steps / entries.length), 4);
+  const properties = Object.fromEntries(
+    entries
+      .filter(([, property]) => property !== false)
+      .map(([key, property]) => [key, simplify(property, depth === 0 ? { ...walk, steps: share } : walk, depth + 1)]),
+  );
+  const required = [...new Set(listOf(schema.required))].filter(
+    (key) => typeof key === 'string' && Object.hasOwn(properties, key),
+  );
+  return { type: 'object', properties, ...(required.length > 0 && { required }) };
+}
+
+function oneOrAny(forms: Schema[]): Schema {
+  if (forms.length > 1 && forms.every((form) => form.enum && !form.description)) {
+    return { type: 'string', enum: [...new Set(forms.flatMap((form) => form.enum))] };
+  }
+  return forms.length > 1 ? { anyOf: forms } : (forms[0] ?? anyValue);
+}
+
+function described(schema: Schema, sentences: unknown[]): Schema {
+  const description = clip([...sentences, schema.description].filter(Boolean).join(' '), longestDescription);
+  return description ? { ...schema, description } : schema;
+}

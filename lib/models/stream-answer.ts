@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provider';
+import { explainFailure, isTransient, type ModelFailure, notAModel, retryAfterMs } from './failure';
+import type { Endpoint, Secrets } from './providers';
+import { type Draft, type OnDelta, readStream } from './read-stream';
+import { type Tokens, tokensUsed } from './tokens';
+
+export type OpenModel = { endpoint: Endpoint; secrets: Secrets; language: LanguageModelV3 };
+export type StreamOptions = {
+  signal: AbortSignal;
+  onDelta: OnDelta;
+  retries: number;
+  silenceMs: number;
+  longestAnswer: number;
+};
+export type Streamed = { parts: Draft['parts']; tokens: Tokens; failure: ModelFailure | null };
+
+type Attempt = { draft: Draft; failure: ModelFailure | null; error?: unknown };
+
+const longestRetryWaitMs = 30_000;
+const stopped: ModelFailure = { code: 'stopped', message: 'The answer was stopped.' };
+
+const unfinished: Partial<Record<NonNullable<Draft['finish']>, ModelFailure>> = {
+  length: { code: 'model_output_limit', message: 'The model reached its output limit. Ask it to go on.' },
+  'content-filter': {
+    code: 'model_filtered',
+    message: 'The provider’s content filter ended the answer. Reword the message, or pick another model.',
+  },
+  error: { code: 'model_interrupted', message: 'The provider ended the answer with an error. Try again.' },
+};
+
+/** One answer from a model. It never throws, and repeats a request only while nothing of the answer has been shown. */
+export async function streamAnswer(
+  model: OpenModel,
+  request: LanguageModelV3CallOptions,
+  options: StreamOptions,
+): Promise<Streamed> {
+  for (let retry = 0; ; retry += 1) {
+    const { draft, failure, error } = await attempt(model, request, options);
+    const shown = draft.parts.some((part) => part.type !== 'call' && part.text);
+    if (error && !shown && retry < options.retries && isTransient(error) && failure?.code !== 'egress_refused') {
+      const wait = retryAfterMs(error) ?? 400 * 2 ** retry * (1 + Math.random() / 2);
+      if (wait <= longestRetryWaitMs) {
+        await sleep(wait, undefined, { signal: options.signal }).catch(() => undefined);
+        continue;
+      }
+    }
+    // After a failure no call is acted on, and a signature may belong to a block that never ended.
+    const parts = failure
+      ? draft.parts.flatMap((part) => (part.type !== 'call' && part.text ? [{ type: part.type, text: part.text }] : []))
+      : draft.parts.filter((part) => part.type === 'call' || part.text || part.providerMetadata);
+    return { parts, failure, tokens: tokensUsed(request, draft) };
+  }
+}
+
+async function attempt(
+  { language, endpoint, secrets }: OpenModel,
+  request: LanguageModelV3CallOptions,
+  options: StreamOptions,
+): Promise<Attempt> {
+  const draft: Draft = { parts: [] };
+  if (options.signal.aborted) return { draft, failure: stopped };
+
+  const controller = new AbortController();
+  let cutShort: ModelFailure | undefined;
+  const cut = (reason: ModelFailure): void => {
+    cutShort ??= reason;
+    controller.abort();
+  };
+  const stop = (): void => cut(stopped);
+  options.signal.addEventListener('abort', stop);
+  const silence = setTimeout(() => cut(silent(options.silenceMs)), options.silenceMs);
+  let written = 0;
+
+  try {
+    const { stream, response } = await language.doStream({ ...request, abortSignal: controller.signal });
+    if (/^text\/html/.test(response?.headers?.['content-type'] ?? '')) {
+      cut(notAModel(endpoint));
+      controller.signal.throwIfAborted();
+    }
+    await readStream(stream, draft, {
+      onChunk: () => silence.refresh(),
+      onDelta(kind, text) {
+        controller.signal.throwIfAborted();
+        written += text.length;
+        if (written > options.longestAnswer) cut(endless(options.longestAnswer));
+        else options.onDelta(kind, text);
+      },
+    });
+    // A call that the output limit cut in half goes back to the model as malformed.
+    const goesOn = draft.finish === 'length' && draft.parts.some((part) => part.type === 'call');
+    return { draft, failure: cutShort ?? ((!goesOn && unfinished[draft.finish ?? 'error']) || null) };
+  } catch (error) {
+    controller.abort();
+    return cutShort
+      ? { draft, failure: cutShort }
+      : { draft, error, failure: explainFailure(error, endpoint, secrets) };
+  } finally {
+    clearTimeout(silence);
+    options.signal.removeEventListener('abort', stop);
+  }
+}
+
+function silent(ms: number): ModelFailure {
+  return {
+    code: 'model_silent',
+    message: `The model sent nothing for ${Math.ceil(ms / 1000)} seconds, the limit for a silent model. Try again, or pick another model.`,
+  };
+}
+
+function endless(characters: number): ModelFailure {
+  return {
+    code: 'model_output_limit',
+    message: `The answer passed the limit of ${characters.toLocaleString('en-GB')} characters for a message. Ask for less at a time.`,
+  };
+}
