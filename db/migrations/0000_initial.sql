@@ -153,6 +153,41 @@ CREATE TABLE "verifications" (
 );
 --> statement-breakpoint
 ALTER TABLE "verifications" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "connections" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"server_id" uuid NOT NULL,
+	"secret" text,
+	"version" integer DEFAULT 0 NOT NULL,
+	"lease_until" timestamp (3) with time zone,
+	"challenge" json,
+	"summary" json,
+	"connected_at" timestamp (3) with time zone,
+	CONSTRAINT "connections_org_id_member_id_server_id_pk" PRIMARY KEY("org_id","member_id","server_id")
+);
+--> statement-breakpoint
+ALTER TABLE "connections" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "oauth_attempts" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"state_hash" text NOT NULL,
+	"server_id" uuid NOT NULL,
+	"secret" text NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "oauth_attempts_org_id_member_id_state_hash_pk" PRIMARY KEY("org_id","member_id","state_hash")
+);
+--> statement-breakpoint
+ALTER TABLE "oauth_attempts" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "oauth_clients" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"server_id" uuid NOT NULL,
+	"configured_id" text NOT NULL,
+	"issuer" text NOT NULL,
+	"registration" text,
+	CONSTRAINT "oauth_clients_org_id_server_id_configured_id_pk" PRIMARY KEY("org_id","server_id","configured_id")
+);
+--> statement-breakpoint
+ALTER TABLE "oauth_clients" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "webhooks" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"id" uuid NOT NULL,
@@ -355,6 +390,14 @@ ALTER TABLE "audit_sources" ADD CONSTRAINT "audit_sources_event_fk" FOREIGN KEY 
 ALTER TABLE "call_counts" ADD CONSTRAINT "call_counts_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "seal_queue" ADD CONSTRAINT "seal_queue_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "verifications" ADD CONSTRAINT "verifications_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "connections" ADD CONSTRAINT "connections_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "connections" ADD CONSTRAINT "connections_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "connections" ADD CONSTRAINT "connections_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "oauth_attempts" ADD CONSTRAINT "oauth_attempts_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "oauth_attempts" ADD CONSTRAINT "oauth_attempts_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "oauth_attempts" ADD CONSTRAINT "oauth_attempts_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "oauth_clients" ADD CONSTRAINT "oauth_clients_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "oauth_clients" ADD CONSTRAINT "oauth_clients_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhooks" ADD CONSTRAINT "webhooks_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keys" ADD CONSTRAINT "keys_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "assistant_settings" ADD CONSTRAINT "assistant_settings_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -388,6 +431,7 @@ CREATE INDEX "audit_events_org_id_call_id_index" ON "audit_events" USING btree (
 CREATE INDEX "audit_events_org_id_conversation_id_index" ON "audit_events" USING btree ("org_id","conversation_id") WHERE "audit_events"."conversation_id" is not null;--> statement-breakpoint
 CREATE INDEX "audit_sources_org_id_source_server_at_event_id_index" ON "audit_sources" USING btree ("org_id","source","server","at","event_id");--> statement-breakpoint
 CREATE INDEX "call_counts_totals_index" ON "call_counts" USING btree ("org_id","grain","start") WHERE "call_counts"."target" = '';--> statement-breakpoint
+CREATE INDEX "connections_org_id_server_id_index" ON "connections" USING btree ("org_id","server_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "models_one_default" ON "models" USING btree ("org_id") WHERE is_default;--> statement-breakpoint
 CREATE INDEX "servers_due_at_index" ON "servers" USING btree ("due_at");--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "groups" AS PERMISSIVE FOR ALL TO public USING ("groups"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
@@ -402,6 +446,9 @@ CREATE POLICY "own_organisation" ON "audit_sources" AS PERMISSIVE FOR ALL TO pub
 CREATE POLICY "own_organisation" ON "call_counts" AS PERMISSIVE FOR ALL TO public USING ("call_counts"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "seal_queue" AS PERMISSIVE FOR ALL TO public USING ("seal_queue"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "verifications" AS PERMISSIVE FOR ALL TO public USING ("verifications"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "connections" AS PERMISSIVE FOR ALL TO public USING ("connections"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "oauth_attempts" AS PERMISSIVE FOR ALL TO public USING ("oauth_attempts"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "oauth_clients" AS PERMISSIVE FOR ALL TO public USING ("oauth_clients"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "webhooks" AS PERMISSIVE FOR ALL TO public USING ("webhooks"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "keys" AS PERMISSIVE FOR ALL TO public USING ("keys"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "assistant_settings" AS PERMISSIVE FOR ALL TO public USING ("assistant_settings"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint

@@ -1,4 +1,4 @@
-import { type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
+import { type Dispatcher, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
 import { limits } from '../limits';
 import { localAddress } from '../local-services';
 import { settings } from '../settings';

@@ -1,0 +1,84 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { computeScopeUnion } from '@modelcontextprotocol/client';
+import type { Provider } from './discover';
+import { oauthError, standardCode } from './http';
+import type { OAuthClient } from './register';
+import { requestTokens, type Tokens } from './tokens';
+
+/** What must be kept, in secret, between sending a person off and their return. */
+export type Attempt = {
+  provider: Provider;
+  client: OAuthClient;
+  redirectUri: string;
+  verifier: string;
+  scope?: string;
+};
+
+/** Adds `offline_access` where it is on offer, so that a member need not sign in every hour. */
+export function scopeToRequest({ metadata }: Provider, ...scopes: (string | undefined)[]): string | undefined {
+  const wanted = computeScopeUnion(...scopes);
+  const offline = wanted && metadata.scopes_supported?.includes('offline_access');
+  return offline ? computeScopeUnion(wanted, 'offline_access') : wanted;
+}
+
+/** The authorization endpoint, if it is safe to send a person there. */
+export function authorizationEndpoint({ metadata }: Provider): URL {
+  if (!metadata.authorization_endpoint) {
+    throw oauthError('no_provider', 'The authorization server does not sign people in. Use client credentials.');
+  }
+  if (!metadata.code_challenge_methods_supported?.includes('S256')) {
+    const message = 'The authorization server does not say that it supports PKCE with S256, which MCP requires.';
+    throw oauthError('pkce_unsupported', `${message} Tell whoever runs the server.`);
+  }
+  const url = new URL(metadata.authorization_endpoint);
+  // Plain HTTP passes only where the guard has already let the issuer's own host through.
+  if (url.protocol !== 'https:' && url.origin !== new URL(metadata.issuer).origin) {
+    throw oauthError('insecure_provider', 'The authorization server’s sign-in page does not use https.');
+  }
+  return url;
+}
+
+export function beginAttempt(given: Omit<Attempt, 'verifier'>, state: string): { url: string; attempt: Attempt } {
+  const { provider, client, redirectUri, scope } = given;
+  const verifier = randomBytes(32).toString('base64url');
+  const url = authorizationEndpoint(provider);
+  const query = {
+    response_type: 'code',
+    client_id: client.id,
+    redirect_uri: redirectUri,
+    code_challenge: createHash('sha256').update(verifier).digest('base64url'),
+    code_challenge_method: 'S256',
+    resource: provider.resource,
+    state,
+    ...(scope && { scope }),
+    // OpenID providers ignore `offline_access` without it.
+    ...(scope?.split(' ').includes('offline_access') && { prompt: 'consent' }),
+  };
+  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
+  return { url: url.href, attempt: { ...given, verifier } };
+}
+
+/** Checks who answered (RFC 9207) before anything else in the answer is believed, then redeems the code. */
+export async function finishAttempt(
+  fetch: typeof globalThis.fetch,
+  { provider, client, redirectUri, verifier, scope }: Attempt,
+  answer: { code?: string; iss?: string; error?: string },
+): Promise<Tokens> {
+  const { issuer, authorization_response_iss_parameter_supported: promised } = provider.metadata;
+  if (answer.iss === undefined ? promised : answer.iss !== issuer) {
+    const message = 'The answer did not come from the authorization server that you were sent to, so it was not used.';
+    throw oauthError('issuer_mismatch', message);
+  }
+  if (answer.error === 'access_denied')
+    throw oauthError('access_denied', 'Access was not granted. Nothing was connected.');
+  if (answer.error || !answer.code) {
+    throw oauthError('sign_in_failed', `The authorization server refused the sign-in (${standardCode(answer.error)}).`);
+  }
+  const grant = {
+    grant_type: 'authorization_code',
+    code: answer.code,
+    code_verifier: verifier,
+    redirect_uri: redirectUri,
+  };
+  return requestTokens({ fetch, provider, client }, grant, scope);
+}
