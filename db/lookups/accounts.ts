@@ -1,11 +1,15 @@
-import { and, eq, isNull } from 'drizzle-orm';
+import { and, eq, gt, inArray, isNull, lt, sql } from 'drizzle-orm';
+import { union } from 'drizzle-orm/pg-core';
 import { asOwner } from '../connection';
 import { members, type ROLES, tokens } from '../schema/accounts';
 import { orgs } from '../schema/orgs';
+import { sessions, signInAttempts } from '../schema/sign-in';
 
 export type Account = {
   orgId: string;
   orgSlug: string;
+  orgName: string;
+  suspended: boolean;
   memberId: string;
   email: string;
   name: string | null;
@@ -13,22 +17,49 @@ export type Account = {
   groups: string[];
   operator: boolean;
 };
+export type TokenAccount = Account & { tokenId: string; scopes: string[]; expiresAt: Date; lastUsedAt: Date | null };
+export type SessionAccount = Account & { sessionId: string };
 
-export async function accountByToken(hash: string): Promise<Account | undefined> {
-  const [account] = await asOwner()
-    .select({
-      orgId: orgs.id,
-      orgSlug: orgs.slug,
-      memberId: members.id,
-      email: members.email,
-      name: members.name,
-      role: members.role,
-      groups: members.groups,
-      operator: members.operator,
-    })
+const account = {
+  orgId: orgs.id,
+  orgSlug: orgs.slug,
+  orgName: orgs.name,
+  suspended: sql<boolean>`${orgs.suspendedAt} is not null`,
+  memberId: members.id,
+  email: members.email,
+  name: members.name,
+  role: members.role,
+  groups: members.groups,
+  operator: members.operator,
+};
+
+export async function accountByToken(hash: string): Promise<TokenAccount | undefined> {
+  const { id: tokenId, scopes, expiresAt, lastUsedAt } = tokens;
+  const [found] = await asOwner()
+    .select({ ...account, tokenId, scopes, expiresAt, lastUsedAt })
     .from(tokens)
     .innerJoin(members, and(eq(members.orgId, tokens.orgId), eq(members.id, tokens.memberId)))
     .innerJoin(orgs, eq(orgs.id, tokens.orgId))
-    .where(and(eq(tokens.hash, hash), isNull(members.deactivatedAt), isNull(orgs.suspendedAt)));
-  return account;
+    .where(and(eq(tokens.hash, hash), gt(expiresAt, sql`now()`), isNull(members.deactivatedAt)));
+  return found;
+}
+
+export function accountsBySession(hashes: string[]): Promise<SessionAccount[]> {
+  return asOwner()
+    .select({ ...account, sessionId: sessions.id })
+    .from(sessions)
+    .innerJoin(members, and(eq(members.orgId, sessions.orgId), eq(members.id, sessions.memberId)))
+    .innerJoin(orgs, eq(orgs.id, sessions.orgId))
+    .where(and(inArray(sessions.hash, hashes), gt(sessions.expiresAt, sql`now()`), isNull(members.deactivatedAt)));
+}
+
+export async function orgsWithLapsedSignIns(): Promise<string[]> {
+  const rows = await union(
+    asOwner().select({ orgId: sessions.orgId }).from(sessions).where(lt(sessions.expiresAt, sql`now()`)),
+    asOwner()
+      .select({ orgId: signInAttempts.orgId })
+      .from(signInAttempts)
+      .where(lt(signInAttempts.expiresAt, sql`now()`)),
+  );
+  return rows.map(({ orgId }) => orgId);
 }

@@ -16,6 +16,7 @@ CREATE TABLE "members" (
 	"budget" double precision,
 	"paused_at" timestamp (3) with time zone,
 	"deactivated_at" timestamp (3) with time zone,
+	"last_sign_in_at" timestamp (3) with time zone,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "members_org_id_id_pk" PRIMARY KEY("org_id","id"),
 	CONSTRAINT "members_orgId_email_unique" UNIQUE("org_id","email")
@@ -26,10 +27,14 @@ CREATE TABLE "tokens" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"id" uuid NOT NULL,
 	"member_id" uuid NOT NULL,
+	"name" text NOT NULL,
 	"hash" text NOT NULL,
+	"ending" text NOT NULL,
+	"scopes" text[] NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "tokens_org_id_id_pk" PRIMARY KEY("org_id","id"),
-	CONSTRAINT "tokens_orgId_hash_unique" UNIQUE("org_id","hash")
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	"last_used_at" timestamp (3) with time zone,
+	CONSTRAINT "tokens_org_id_id_pk" PRIMARY KEY("org_id","id")
 );
 --> statement-breakpoint
 ALTER TABLE "tokens" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
@@ -259,6 +264,7 @@ CREATE TABLE "orgs" (
 	"policy_revision" integer DEFAULT 0 NOT NULL,
 	"catalog_version" integer DEFAULT 0 NOT NULL,
 	"approval_hours" integer DEFAULT 24 NOT NULL,
+	"session_hours" integer DEFAULT 168 NOT NULL,
 	"egress_allow" text[] DEFAULT '{}' NOT NULL,
 	"monthly_budget" double precision,
 	"member_budget" double precision,
@@ -342,6 +348,76 @@ CREATE TABLE "variants" (
 );
 --> statement-breakpoint
 ALTER TABLE "variants" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "identities" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"issuer" text NOT NULL,
+	"subject" text NOT NULL,
+	"member_id" uuid NOT NULL,
+	CONSTRAINT "identities_org_id_issuer_subject_pk" PRIMARY KEY("org_id","issuer","subject"),
+	CONSTRAINT "identities_orgId_memberId_issuer_unique" UNIQUE("org_id","member_id","issuer")
+);
+--> statement-breakpoint
+ALTER TABLE "identities" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "passwords" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"hash" text NOT NULL,
+	CONSTRAINT "passwords_org_id_member_id_pk" PRIMARY KEY("org_id","member_id")
+);
+--> statement-breakpoint
+ALTER TABLE "passwords" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "sessions" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"hash" text NOT NULL,
+	"method" text NOT NULL,
+	"device" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "sessions_org_id_id_pk" PRIMARY KEY("org_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "sessions" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "sign_in_attempts" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"key" text NOT NULL,
+	"count" integer NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "sign_in_attempts_org_id_key_pk" PRIMARY KEY("org_id","key")
+);
+--> statement-breakpoint
+ALTER TABLE "sign_in_attempts" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "sign_in_links" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"hash" text NOT NULL,
+	"kind" text NOT NULL,
+	"created_by" uuid,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "sign_in_links_org_id_member_id_pk" PRIMARY KEY("org_id","member_id"),
+	CONSTRAINT "sign_in_links_orgId_hash_unique" UNIQUE("org_id","hash")
+);
+--> statement-breakpoint
+ALTER TABLE "sign_in_links" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "sso_providers" (
+	"org_id" uuid PRIMARY KEY DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"label" text NOT NULL,
+	"issuer" text NOT NULL,
+	"client_id" text NOT NULL,
+	"client_secret" text,
+	"client_auth" text NOT NULL,
+	"scopes" text NOT NULL,
+	"groups_claim" text NOT NULL,
+	"group_mappings" json NOT NULL,
+	"create_members" boolean NOT NULL,
+	"domains" text[] NOT NULL,
+	"trust_email" boolean NOT NULL,
+	"mode" text DEFAULT 'off' NOT NULL,
+	"last_test" json
+);
+--> statement-breakpoint
+ALTER TABLE "sso_providers" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "summaries" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"conversation_id" uuid NOT NULL,
@@ -412,11 +488,23 @@ ALTER TABLE "servers" ADD CONSTRAINT "servers_org_id_orgs_id_fk" FOREIGN KEY ("o
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "variants" ADD CONSTRAINT "variants_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "identities" ADD CONSTRAINT "identities_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "identities" ADD CONSTRAINT "identities_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "passwords" ADD CONSTRAINT "passwords_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "passwords" ADD CONSTRAINT "passwords_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sessions" ADD CONSTRAINT "sessions_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sessions" ADD CONSTRAINT "sessions_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sign_in_attempts" ADD CONSTRAINT "sign_in_attempts_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sign_in_links" ADD CONSTRAINT "sign_in_links_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sign_in_links" ADD CONSTRAINT "sign_in_links_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sso_providers" ADD CONSTRAINT "sso_providers_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "summaries" ADD CONSTRAINT "summaries_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "spending" ADD CONSTRAINT "spending_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "spending" ADD CONSTRAINT "spending_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "usage" ADD CONSTRAINT "usage_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "usage" ADD CONSTRAINT "usage_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "tokens_hash_index" ON "tokens" USING btree ("hash");--> statement-breakpoint
+CREATE INDEX "tokens_org_id_member_id_index" ON "tokens" USING btree ("org_id","member_id");--> statement-breakpoint
 CREATE INDEX "attachments_org_id_conversation_id_index" ON "attachments" USING btree ("org_id","conversation_id");--> statement-breakpoint
 CREATE INDEX "audit_checkpoints_erasures_index" ON "audit_checkpoints" USING btree ("org_id","last_seq") WHERE "audit_checkpoints"."erasures" is not null;--> statement-breakpoint
 CREATE INDEX "audit_events_org_id_at_id_index" ON "audit_events" USING btree ("org_id","at","id");--> statement-breakpoint
@@ -434,6 +522,8 @@ CREATE INDEX "call_counts_totals_index" ON "call_counts" USING btree ("org_id","
 CREATE INDEX "connections_org_id_server_id_index" ON "connections" USING btree ("org_id","server_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "models_one_default" ON "models" USING btree ("org_id") WHERE is_default;--> statement-breakpoint
 CREATE INDEX "servers_due_at_index" ON "servers" USING btree ("due_at");--> statement-breakpoint
+CREATE INDEX "sessions_hash_index" ON "sessions" USING btree ("hash");--> statement-breakpoint
+CREATE INDEX "sessions_org_id_member_id_index" ON "sessions" USING btree ("org_id","member_id");--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "groups" AS PERMISSIVE FOR ALL TO public USING ("groups"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "members" AS PERMISSIVE FOR ALL TO public USING ("members"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "tokens" AS PERMISSIVE FOR ALL TO public USING ("tokens"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
@@ -460,6 +550,12 @@ CREATE POLICY "own_organisation" ON "retention" AS PERMISSIVE FOR ALL TO public 
 CREATE POLICY "own_organisation" ON "definitions" AS PERMISSIVE FOR ALL TO public USING ("definitions"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "servers" AS PERMISSIVE FOR ALL TO public USING ("servers"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "variants" AS PERMISSIVE FOR ALL TO public USING ("variants"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "identities" AS PERMISSIVE FOR ALL TO public USING ("identities"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "passwords" AS PERMISSIVE FOR ALL TO public USING ("passwords"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "sessions" AS PERMISSIVE FOR ALL TO public USING ("sessions"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "sign_in_attempts" AS PERMISSIVE FOR ALL TO public USING ("sign_in_attempts"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "sign_in_links" AS PERMISSIVE FOR ALL TO public USING ("sign_in_links"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "sso_providers" AS PERMISSIVE FOR ALL TO public USING ("sso_providers"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "summaries" AS PERMISSIVE FOR ALL TO public USING ("summaries"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "spending" AS PERMISSIVE FOR ALL TO public USING ("spending"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "usage" AS PERMISSIVE FOR ALL TO public USING ("usage"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));

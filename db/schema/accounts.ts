@@ -1,4 +1,16 @@
-import { boolean, doublePrecision, foreignKey, pgTable, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
+import {
+  type AnyPgColumn,
+  boolean,
+  doublePrecision,
+  type ForeignKeyBuilder,
+  foreignKey,
+  index,
+  pgTable,
+  primaryKey,
+  text,
+  unique,
+  uuid,
+} from 'drizzle-orm/pg-core';
 import { at, id, isolated } from './columns';
 import { orgId } from './orgs';
 
@@ -18,6 +30,7 @@ export const members = pgTable(
     budget: doublePrecision(),
     pausedAt: at(),
     deactivatedAt: at(),
+    lastSignInAt: at(),
     createdAt: at().notNull().defaultNow(),
   },
   (t) => [primaryKey({ columns: [t.orgId, t.id] }), unique().on(t.orgId, t.email), isolated(t.orgId)],
@@ -28,19 +41,30 @@ export const groups = pgTable('groups', { orgId: orgId(), name: text().notNull()
   isolated(t.orgId),
 ]);
 
+/** For a row that belongs to a member. */
+export const ofMember = (t: { orgId: AnyPgColumn; memberId: AnyPgColumn }): ForeignKeyBuilder =>
+  foreignKey({ columns: [t.orgId, t.memberId], foreignColumns: [members.orgId, members.id] }).onDelete('cascade');
+
 export const tokens = pgTable(
   'tokens',
   {
     orgId: orgId(),
     id: id(),
     memberId: uuid().notNull(),
+    name: text().notNull(),
     hash: text().notNull(),
+    /** The token's last characters, by which its holder can recognise it. */
+    ending: text().notNull(),
+    scopes: text().array().notNull(),
     createdAt: at().notNull().defaultNow(),
+    expiresAt: at().notNull(),
+    lastUsedAt: at(),
   },
   (t) => [
     primaryKey({ columns: [t.orgId, t.id] }),
-    unique().on(t.orgId, t.hash),
-    foreignKey({ columns: [t.orgId, t.memberId], foreignColumns: [members.orgId, members.id] }).onDelete('cascade'),
+    index().on(t.hash),
+    index().on(t.orgId, t.memberId),
+    ofMember(t),
     isolated(t.orgId),
   ],
 );

@@ -12,6 +12,8 @@ export const orgs = pgTable(
     /** Raised by every change to servers, tools and models, which replicas cache by it. */
     catalogVersion: integer().notNull().default(0),
     approvalHours: integer().notNull().default(24),
+    /** How long a sign-in lasts, however much it is used. */
+    sessionHours: integer().notNull().default(168),
     /** Private or plain-HTTP hosts that the operator allowed for this organisation. */
     egressAllow: text().array().notNull().default([]),
     monthlyBudget: doublePrecision(),

@@ -1,22 +1,59 @@
 import { z } from 'zod';
-import { inOrg, only } from '@/db/in-org';
+import { inOrg, only, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { newId } from '@/db/schema/columns';
 import { orgs } from '@/db/schema/orgs';
 import { record } from '@/lib/host/audit/record';
 import { createKeys } from '@/lib/host/keys/keys';
+import { Email, fieldProblem, Name } from '@/lib/host/members/fields';
+import { issueLink } from '@/lib/host/sign-in/links';
 import { issueToken } from '@/lib/host/tokens/issue';
 import { parse } from '@/lib/platform/errors';
+import type { Operator } from './operator/operator';
 
-export const NewOrg = z.object({ slug: z.string(), name: z.string(), ownerEmail: z.email() });
+/** The first segments of Gatehouse's own addresses. */
+const RESERVED = ['api', 'setup', 'operator'];
 
-export async function createOrg(input: unknown): Promise<{ slug: string; ownerToken: string }> {
-  const { slug, name, ownerEmail } = parse(NewOrg, input);
+export const OrgDetails = z.object({
+  slug: z
+    .string('Enter a short name, such as acme.')
+    .trim()
+    .toLowerCase()
+    .max(63, 'Use at most 63 characters.')
+    .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, 'Use letters, digits and inner hyphens only, such as acme or acme-uk.')
+    .refine((slug) => !RESERVED.includes(slug), 'Gatehouse uses that address itself. Choose another.'),
+  name: Name,
+  ownerEmail: Email,
+});
+
+export const NewOrg = OrgDetails.extend({
+  withToken: z.boolean().default(true).describe('Whether to issue `ownerToken`, which acts as the owner for 30 days'),
+});
+
+export type CreatedOrg = { slug: string; inviteUrl: string; ownerToken: string | null };
+
+/** Makes the transaction's organisation, with its keys and its owner, and returns the owner's id. */
+export async function insertOrg(
+  tx: Tx,
+  { slug, name, ownerEmail }: z.output<typeof OrgDetails>,
+  by: string,
+): Promise<string> {
+  const created = await tx.insert(orgs).values({ id: tx.orgId, slug, name }).onConflictDoNothing().returning();
+  if (created.length === 0)
+    throw fieldProblem(409, 'slug_taken', 'slug', `An organisation is already at /${slug}. Choose another short name.`);
+  await createKeys(tx);
+  const owner = only(
+    await tx.insert(members).values({ email: ownerEmail, role: 'owner' }).returning({ id: members.id }),
+  );
+  await record(tx, { type: 'organisation.created', actor: null, payload: { by, after: { slug, name, ownerEmail } } });
+  return owner.id;
+}
+
+export async function createOrg(operator: Operator, input: unknown): Promise<CreatedOrg> {
+  const { withToken, ...details } = parse(NewOrg, input);
   return inOrg(newId(), async (tx) => {
-    await tx.insert(orgs).values({ id: tx.orgId, slug, name });
-    await createKeys(tx);
-    const owner = only(await tx.insert(members).values({ email: ownerEmail, role: 'owner' }).returning());
-    await record(tx, { type: 'organisation.created', actor: null, payload: { after: { slug, name, ownerEmail } } });
-    return { slug, ownerToken: await issueToken(tx, owner.id) };
+    const memberId = await insertOrg(tx, details, operator.label);
+    const link = await issueLink(tx, { orgSlug: details.slug, memberId, kind: 'invitation', createdBy: null });
+    return { slug: details.slug, inviteUrl: link.url, ownerToken: withToken ? await issueToken(tx, memberId) : null };
   });
 }

@@ -1,11 +1,20 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { sql } from 'drizzle-orm';
 import type { Tx } from '@/db/in-org';
 import { tokens } from '@/db/schema/accounts';
+import { PERMISSIONS } from '@/lib/host/access/actor';
+import type { Scope } from './scopes';
+import { hashSecret, newSecret } from './secret';
 
-export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
+type Terms = { name: string; scopes: Scope[]; days: number };
 
-export async function issueToken(tx: Tx, memberId: string): Promise<string> {
-  const token = `gate_${randomBytes(32).toString('base64url')}`;
-  await tx.insert(tokens).values({ memberId, hash: hashToken(token) });
+const SET_UP: Terms = { name: 'Set-up', scopes: PERMISSIONS.owner, days: 30 };
+
+/** By default the token may do whatever the member's role allows, for a month. */
+export async function issueToken(tx: Tx, memberId: string, { name, scopes, days }: Terms = SET_UP): Promise<string> {
+  const token = `gate_${newSecret()}`;
+  const expiresAt = sql`now() + ${days}::float8 * interval '1 day'`;
+  await tx
+    .insert(tokens)
+    .values({ memberId, name, scopes, expiresAt, hash: hashSecret(token), ending: token.slice(-4) });
   return token;
 }

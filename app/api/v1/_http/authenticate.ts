@@ -1,21 +1,43 @@
-import { timingSafeEqual } from 'node:crypto';
-import { accountByToken } from '@/db/lookups/accounts';
-import { type Actor, PERMISSIONS } from '@/lib/host/access/actor';
-import { hashToken } from '@/lib/host/tokens/issue';
+import { requireOwnOrigin } from '@/app/api/auth/_lib/origin';
+import { allSignedIn, signedInTo } from '@/app/api/auth/_lib/signed-in';
+import { asOperator, type Operator, operatorByToken } from '@/lib/host/orgs/operator/operator';
+import { type Caller, type Identified, identifyByToken, suspendedProblem } from '@/lib/host/sign-in/identify';
 import { notFound, unauthenticated } from '@/lib/platform/errors';
-import { settings } from '@/lib/platform/settings';
 
-const bearerOf = (request: Request): string => request.headers.get('authorization')?.replace(/^bearer\s+/i, '') ?? '';
+/** Another scheme, such as Basic from a proxy in front, is not meant for Gatehouse. */
+const bearerOf = (request: Request): string | undefined =>
+  request.headers.get('authorization')?.match(/^bearer\s+(.+)$/i)?.[1];
 
-export async function authenticateMember(request: Request, orgSlug: string): Promise<Actor> {
-  const account = await accountByToken(hashToken(bearerOf(request)));
-  if (!account) throw unauthenticated();
-  if (account.orgSlug !== orgSlug) throw notFound('organisation');
-  return { ...account, permissions: PERMISSIONS[account.role] };
+async function byToken(token: string): Promise<Identified> {
+  const member = await identifyByToken(token);
+  if (!member)
+    throw unauthenticated('This token is unknown, expired or revoked. Make a new one under Account, Tokens.');
+  return member;
 }
 
-export async function authenticateOperator(request: Request): Promise<void> {
-  const { operatorToken } = settings();
-  const digest = (token: string): Buffer => Buffer.from(hashToken(token));
-  if (!operatorToken || !timingSafeEqual(digest(operatorToken), digest(bearerOf(request)))) throw unauthenticated();
+async function byCookie(request: Request, orgSlug: string): Promise<Identified> {
+  const member = await signedInTo(orgSlug, request.headers);
+  if (!member) throw unauthenticated();
+  requireOwnOrigin(request);
+  return member;
+}
+
+export async function authenticateMember(request: Request, orgSlug: string): Promise<Caller> {
+  const token = bearerOf(request);
+  const member = await (token ? byToken(token) : byCookie(request, orgSlug));
+  if (member.orgSlug !== orgSlug) throw notFound('organisation');
+  if (member.suspended) throw suspendedProblem();
+  return member;
+}
+
+export async function authenticateOperator(request: Request): Promise<Operator> {
+  const token = bearerOf(request);
+  const machine = token && operatorByToken(token);
+  if (machine) return machine;
+  const members = token ? [await byToken(token)] : await allSignedIn(request.headers);
+  const member = members.find(({ operator, suspended }) => operator && !suspended) ?? members[0];
+  if (!member) throw unauthenticated();
+  if (!token) requireOwnOrigin(request);
+  if (member.suspended) throw suspendedProblem();
+  return asOperator(member);
 }

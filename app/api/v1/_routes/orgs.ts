@@ -1,13 +1,7 @@
-import { createOrg, NewOrg } from '@/lib/host/orgs/create';
-import { operatorRoute, type Route } from '../_http/route';
+import type { Route } from '../_http/route';
+import { accountRoutes } from './orgs/account';
+import { memberRoutes } from './orgs/members';
+import { operatorRoutes } from './orgs/operator';
+import { settingsRoutes } from './orgs/settings';
 
-export const orgRoutes: Route[] = [
-  operatorRoute({
-    method: 'POST',
-    path: 'orgs',
-    summary: 'Create an organisation',
-    body: NewOrg,
-    status: 201,
-    handle: ({ body }) => createOrg(body),
-  }),
-];
+export const orgRoutes: Route[] = [...operatorRoutes, ...settingsRoutes, ...memberRoutes, ...accountRoutes];

@@ -1,0 +1,5 @@
+import { handleAuth } from '../../_lib/handle';
+
+export const dynamic = 'force-dynamic';
+
+export { handleAuth as GET, handleAuth as POST };

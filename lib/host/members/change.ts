@@ -1,0 +1,59 @@
+import { and, eq, ne } from 'drizzle-orm';
+import { z } from 'zod';
+import { inOrg, type Tx } from '@/db/in-org';
+import { members } from '@/db/schema/accounts';
+import { signInLinks } from '@/db/schema/sign-in';
+import { type Actor, authorise } from '@/lib/host/access/actor';
+import { record } from '@/lib/host/audit/record';
+import { requireGroups } from '@/lib/host/groups/require';
+import { parse } from '@/lib/platform/errors';
+import { Email, fieldProblem, GroupNames, OptionalName, RoleName } from './fields';
+import { authoriseRole, authoriseTakeover, keepAnOwner, lockMembership, outranksAdmin } from './guards';
+import { loadMember, type MemberView, recorded } from './view';
+
+export const MemberChange = z.strictObject({
+  email: Email.optional(),
+  name: OptionalName,
+  role: RoleName.optional(),
+  groups: GroupNames.optional(),
+});
+
+async function requireUnused(tx: Tx, email: string): Promise<void> {
+  if ((await tx.$count(members, eq(members.email, email))) === 0) return;
+  throw fieldProblem(409, 'email_taken', 'email', `Another member has the address ${email}.`);
+}
+
+export async function changeMember(actor: Actor, id: string, input: unknown): Promise<MemberView> {
+  authorise(actor, 'console:write');
+  const change = parse(MemberChange, input);
+  return inOrg(actor.orgId, async (tx) => {
+    await lockMembership(tx);
+    const before = await loadMember(tx, id);
+    const { email, name, role, groups } = { ...before, ...change };
+    if (role !== before.role) {
+      authoriseRole(actor, before.role);
+      authoriseRole(actor, role);
+      await keepAnOwner(tx, before);
+    }
+    if (role !== before.role && outranksAdmin(role)) {
+      // A link that an admin still holds would now open an account above their own.
+      await tx
+        .delete(signInLinks)
+        .where(and(eq(signInLinks.memberId, before.id), ne(signInLinks.createdBy, actor.memberId)));
+    }
+    if (email !== before.email) {
+      authoriseTakeover(actor, before);
+      await requireUnused(tx, email);
+    }
+    await requireGroups(tx, groups, 'groups');
+    await tx.update(members).set({ email, name, role, groups }).where(eq(members.id, before.id));
+    const after = await loadMember(tx, id);
+    await record(tx, {
+      type: 'member.changed',
+      subject: after.id,
+      actor,
+      payload: { before: recorded(before), after: recorded(after) },
+    });
+    return after;
+  });
+}

@@ -1,0 +1,123 @@
+import { sql } from 'drizzle-orm';
+import { expect, test } from 'vitest';
+import { inOrg } from '@/db/in-org';
+import { passwords, sessions, signInAttempts, signInLinks } from '@/db/schema/sign-in';
+import { inProcess, joinedMember, visitor } from '@/e2e/support/accounts';
+import { testOrg } from '@/e2e/support/org';
+import { acceptInvite, PASSWORD } from '@/e2e/support/sign-in';
+import { removeLapsedSignIns } from './jobs';
+
+const tokenOf = (url) => url.split('/').at(-1);
+const status = async (person) => (await person.api.send('GET', 'my/profile')).status;
+
+test('an invitation works once, the password then signs in, and signing out ends that session alone', async () => {
+  const org = await testOrg();
+  const ada = await joinedMember(org, { email: ' Ada@Example.com ' });
+  expect(await ada.api.get('my/profile')).toMatchObject({ email: 'ada@example.com', status: 'active' });
+  const again = await visitor(org).auth('callback/link', { token: tokenOf(ada.inviteUrl), password: PASSWORD });
+  expect(again.body.code).toBe('link_spent');
+
+  const laptop = visitor(org);
+  const answer = await laptop.auth('callback/password', {
+    email: 'ADA@example.com ',
+    password: PASSWORD,
+    callbackUrl: 'https://elsewhere.example/',
+  });
+  expect(answer.body.url).toBe(`http://127.0.0.1:3000/${org.slug}`);
+  expect(answer.headers.getSetCookie().find((line) => line.includes('.session.'))).toMatch(/HttpOnly; SameSite=Lax/);
+  expect((await laptop.api.get('my/sessions')).items.map((session) => session.current)).toEqual([true, false]);
+
+  const stored = JSON.stringify(
+    await inOrg(org.id, async (tx) => [await tx.select().from(passwords), await tx.select().from(sessions)]),
+  );
+  expect(stored).toContain('scrypt$32768$8$3$');
+  expect(stored).not.toContain(ada.cookie.value);
+
+  const kept = new Map(laptop.jar);
+  await laptop.auth('signout');
+  for (const [name, value] of kept) laptop.jar.set(name, value);
+  expect([await status(laptop), await status(ada)]).toEqual([401, 200]);
+});
+
+test('a cookie writes only from Gatehouse’s own pages, and opens only its own organisation', async () => {
+  const [org, other] = [await testOrg(), await testOrg()];
+  const ada = await joinedMember(org);
+  for (const origin of ['https://elsewhere.example', 'http://127.0.0.1:3001', 'null', '']) {
+    expect((await ada.api.send('PATCH', 'my/profile', { name: 'Changed' }, { origin })).body.code).toBe('cross_origin');
+  }
+  expect((await ada.api.get('my/profile')).name).toBeNull();
+  expect((await ada.api.patch('my/profile', { name: ' Ada ' })).name).toBe('Ada');
+
+  const elsewhere = visitor(other);
+  elsewhere.jar.set(ada.cookie.name.replace(org.slug, other.slug), ada.cookie.value);
+  expect(await status(elsewhere)).toBe(401);
+  expect((await elsewhere.auth('callback/password', { email: ada.email, password: PASSWORD })).status).toBe(401);
+
+  const post = (origin) =>
+    inProcess(
+      new Request(`http://127.0.0.1:3000/api/auth/${org.slug}/callback/password`, {
+        method: 'POST',
+        headers: { origin },
+      }),
+    );
+  expect(await (await post('https://elsewhere.example')).json()).toMatchObject({ code: 'cross_origin' });
+  expect(await (await post('http://127.0.0.1:3000')).json()).toMatchObject({ code: 'missing_csrf' });
+});
+
+test('a known and an unknown address are refused and throttled alike, and a reset link lifts it', async () => {
+  const org = await testOrg();
+  const ada = await joinedMember(org);
+  const browser = visitor(org);
+  const tryBoth = async (password) => {
+    const known = await browser.auth('callback/password', { email: ada.email, password });
+    const unknown = await browser.auth('callback/password', { email: 'nobody@example.com', password });
+    expect(unknown.body).toEqual(known.body);
+    return known.body.code;
+  };
+  expect(await tryBoth('not the password')).toBe('wrong_credentials');
+  await inOrg(org.id, (tx) => tx.update(signInAttempts).set({ count: 9 }));
+  expect(await tryBoth('not the password')).toBe('wrong_credentials');
+  expect(await tryBoth(PASSWORD)).toBe('too_many_attempts');
+
+  const link = await org.owner.api.post(`members/${ada.id}/link`);
+  expect(link.kind).toBe('reset');
+  await acceptInvite(link.url, { transport: inProcess });
+  expect(await status(ada)).toBe(401);
+  expect((await browser.auth('callback/password', { email: ada.email, password: PASSWORD })).status).toBe(200);
+});
+
+test('a link expires, gives way to a newer one, and survives a password that is too short', async () => {
+  const org = await testOrg();
+  const invited = await org.owner.api.post('members', { email: 'ada@example.com' });
+  const newer = await org.owner.api.post(`members/${invited.id}/link`);
+  const use = (url, password = PASSWORD) => visitor(org).auth('callback/link', { token: tokenOf(url), password });
+  expect((await use(invited.inviteUrl)).status).toBe(410);
+  expect((await use(newer.url, 'short')).body.errors).toEqual([
+    { path: 'password', message: expect.stringContaining('12') },
+  ]);
+  const both = await Promise.all([use(newer.url), use(newer.url)]);
+  expect(both.map((answer) => answer.status).sort()).toEqual([200, 410]);
+
+  const reset = await org.owner.api.post(`members/${invited.id}/link`);
+  await inOrg(org.id, (tx) => tx.update(signInLinks).set({ expiresAt: sql`now() - interval '1 second'` }));
+  expect((await use(reset.url)).status).toBe(410);
+});
+
+test('changing a password needs the present one and ends other sessions; a lower maximum age ends old ones', async () => {
+  const org = await testOrg();
+  const ada = await joinedMember(org);
+  const phone = visitor(org);
+  await phone.auth('callback/password', { email: ada.email, password: PASSWORD });
+  const change = (current) => ada.api.send('PUT', 'my/password', { current, password: 'another long password' });
+  expect((await change('a guess')).body.code).toBe('wrong_password');
+  expect((await change(PASSWORD)).status).toBe(204);
+  expect([await status(phone), await status(ada)]).toEqual([401, 200]);
+
+  await inOrg(org.id, (tx) => tx.update(sessions).set({ createdAt: sql`now() - interval '9 hours'` }));
+  await org.owner.api.patch('settings', { sessionHours: 10 });
+  expect(await status(ada)).toBe(200);
+  await org.owner.api.patch('settings', { sessionHours: 8 });
+  expect(await status(ada)).toBe(401);
+  await removeLapsedSignIns();
+  expect(await inOrg(org.id, (tx) => tx.$count(sessions))).toBe(0);
+});

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+
+export type Claims = Record<string, unknown>;
+export type GroupMapping = { claim: string; group: string };
+
+export type Identity = {
+  subject: string;
+  email: string | null;
+  /** Null when the provider does not say, as Entra does not. */
+  emailVerified: boolean | null;
+  name: string | null;
+  /** The provider's own values, or 'overage' when it left them out for size. */
+  groups: string[] | 'overage';
+};
+
+/** The claim with that exact name (some are URLs), else the one at that dotted path, as in `realm_access.roles`. */
+function claimAt(claims: Claims, name: string): unknown {
+  if (Object.hasOwn(claims, name)) return claims[name];
+  return name.split('.').reduce<unknown>((value, key) => (value as Claims | null | undefined)?.[key], claims);
+}
+
+function groupsOf(claims: Claims, name: string): Identity['groups'] {
+  const value = claimAt(claims, name);
+  if (value === undefined || value === null) {
+    const elsewhere = (claims._claim_names as Claims | undefined)?.[name] !== undefined;
+    return elsewhere || (name === 'groups' && String(claims.hasgroups) === 'true') ? 'overage' : [];
+  }
+  return [value].flat().flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [String(item)] : []));
+}
+
+function asEmail(value: unknown): string | null {
+  const email = typeof value === 'string' ? value.trim().toLowerCase() : '';
+  return z.regexes.unicodeEmail.test(email) && !email.includes('\0') ? email : null;
+}
+
+/** Reads a validated ID token's claims. */
+export function identityFrom(claims: Claims, groupsClaim: string): Identity {
+  const email = asEmail(claims.email);
+  const name = typeof claims.name === 'string' ? claims.name.replace(/\p{Cc}/gu, '').trim() : '';
+  return {
+    subject: String(claims.sub),
+    email: email ?? asEmail(claims.preferred_username),
+    emailVerified: email && claims.email_verified !== undefined ? String(claims.email_verified) === 'true' : null,
+    name: name.slice(0, 100) || null,
+    groups: groupsOf(claims, groupsClaim),
+  };
+}
+
+/** Mapped groups follow the provider, in both directions; the others stay as an admin set them. */
+export function mapGroups(current: string[], claimed: string[], mappings: GroupMapping[]): string[] {
+  const held = new Set(claimed.map((value) => value.trim().toLowerCase()));
+  const managed = new Set(mappings.map(({ group }) => group));
+  const granted = mappings.filter(({ claim }) => held.has(claim.toLowerCase())).map(({ group }) => group);
+  return [...new Set([...current.filter((group) => !managed.has(group)), ...granted])].sort();
+}
