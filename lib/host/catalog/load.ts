@@ -1,6 +1,6 @@
-import { asc, inArray, isNull } from 'drizzle-orm';
+import { inArray, isNull, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import type { Tx } from '@/db/in-org';
+import { afterCommit, type Tx } from '@/db/in-org';
 import { definitions, servers, variants } from '@/db/schema/servers';
 import type { ToolDefinition } from '@/lib/client/requests';
 import { shared } from '@/lib/platform/shared';
@@ -9,7 +9,7 @@ import type { Catalog, CatalogServer, CatalogTool, Health, Instructions, Listing
 
 const cache = shared('catalogs', () => new LRUCache<string, { version: number; catalog: Catalog }>({ max: 1000 }));
 
-/** The organisation's servers as of `orgs.catalogVersion` or later. Call it before any change in the same transaction. */
+/** The organisation's servers as of `orgs.catalogVersion` or later. */
 export async function catalogAt(tx: Tx, version: number): Promise<Catalog> {
   const cached = cache.get(tx.orgId);
   if (cached && cached.version >= version) return cached.catalog;
@@ -18,7 +18,7 @@ export async function catalogAt(tx: Tx, version: number): Promise<Catalog> {
     .select({ id: servers.id, slug: servers.slug, stamp: servers.stamp })
     .from(servers)
     .where(isNull(servers.removedAt))
-    .orderBy(asc(servers.slug));
+    .orderBy(sql`${servers.slug} collate "C"`);
   const stale = current.filter(({ slug, stamp }) => cached?.catalog.servers.get(slug)?.stamp !== stamp);
   const loaded = await loadServers(
     tx,
@@ -30,7 +30,10 @@ export async function catalogAt(tx: Tx, version: number): Promise<Catalog> {
     const server = loaded.get(id) ?? cached?.catalog.servers.get(slug);
     if (server) catalog.servers.set(slug, server);
   }
-  if (version > (cache.get(tx.orgId)?.version ?? -1)) cache.set(tx.orgId, { version, catalog });
+  // This transaction may have raised the version itself. If it rolls back, the number is used again.
+  afterCommit(tx, () => {
+    if (version > (cache.get(tx.orgId)?.version ?? -1)) cache.set(tx.orgId, { version, catalog });
+  });
   return catalog;
 }
 
