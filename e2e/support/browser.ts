@@ -28,6 +28,11 @@ export const test = base.extend<{ org: Org }, WorkerOptions & { app: App }>({
   },
 });
 
+/** Gives the page's browser this person's session. Go to a page afterwards. */
+export async function signIn(page: Page, person: Org['owner']): Promise<void> {
+  await page.context().addCookies([(await person.session()).cookie]);
+}
+
 async function setTheme(page: Page, colorScheme: 'light' | 'dark'): Promise<void> {
   await page.emulateMedia({ colorScheme });
   // A colour in mid-transition has neither theme's contrast.

@@ -1,10 +1,3 @@
-import { existsSync } from 'node:fs';
-import { isProblem } from '@/lib/platform/errors';
-import { serve } from './serve/serve';
+import { runCommand } from './run-command';
 
-if (existsSync('.env')) process.loadEnvFile();
-
-await serve({ development: true }).catch((error: unknown) => {
-  console.error(isProblem(error) ? error.message : error);
-  process.exit(1);
-});
+await runCommand(async () => (await import('./serve/serve')).serve({ development: true }));

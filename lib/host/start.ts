@@ -2,6 +2,7 @@ import { closeDatabase } from '@/db/connection';
 import { listenForSignals } from '@/db/signals';
 import { startJobs } from '@/lib/platform/jobs';
 import { shared } from '@/lib/platform/shared';
+import { registerSample } from '@/lib/sample/register';
 import { attachmentJobs } from './attachments/jobs';
 import { auditJobs } from './audit/jobs';
 import { catalogJobs } from './catalog/jobs';
@@ -12,6 +13,7 @@ import { turnJobs } from './turn/jobs';
 const host = shared('host', (): { started?: Promise<void>; stopJobs?: () => Promise<void> } => ({}));
 
 async function start(): Promise<void> {
+  registerSample();
   await openHostDatabase();
   await listenForSignals();
   host.stopJobs = startJobs([...turnJobs(), ...auditJobs(), ...catalogJobs(), ...signInJobs(), ...attachmentJobs()]);

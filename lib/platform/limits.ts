@@ -1,4 +1,5 @@
-import { type Problem, problem } from './errors';
+import { closest } from 'fastest-levenshtein';
+import { invalid, type Problem, problem } from './errors';
 import { badSetting } from './settings';
 import { shared } from './shared';
 
@@ -64,8 +65,16 @@ function readLimit(name: LimitName): number {
   return Number(text);
 }
 
+/** A mistyped limit would otherwise be ignored, and the operator believe it in force. */
+function refuseUnknownLimits(): void {
+  const known = Object.keys(LIMITS).map(variableOf);
+  const unknown = Object.keys(process.env).find((name) => name.startsWith('GATEHOUSE_LIMIT_') && !known.includes(name));
+  if (unknown) throw invalid('bad_setting', `${unknown} is not a limit. Did you mean ${closest(unknown, known)}?`);
+}
+
 export function limits(): Record<LimitName, number> {
   return shared('limits', () => {
+    refuseUnknownLimits();
     const entries = (Object.keys(LIMITS) as LimitName[]).map((name) => [name, readLimit(name)]);
     return Object.fromEntries(entries) as Record<LimitName, number>;
   });

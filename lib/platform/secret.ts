@@ -21,15 +21,16 @@ export function secretFile(): string | null {
   return join(/* turbopackIgnore: true */ dataDir, 'secret');
 }
 
-/** The secret in a file, generated first if there is none. */
-export function generatedSecret(file: string): string {
+/** The secret in a file. If there is none yet, `given` or a random one is written first. */
+export function secretIn(file: string, given?: string | null): string {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  if (!existsSync(file)) writeFileSync(file, randomBytes(32).toString('base64url'), { mode: 0o600, flush: true });
+  if (!existsSync(file))
+    writeFileSync(file, given ?? randomBytes(32).toString('base64url'), { mode: 0o600, flush: true });
   return readFileSync(file, 'utf8').trim();
 }
 
 export function rootSecret(): string {
-  return shared('secret', () => givenSecret('GATEHOUSE_SECRET') ?? generatedSecret(secretFile() as string));
+  return shared('secret', () => givenSecret('GATEHOUSE_SECRET') ?? secretIn(secretFile() as string));
 }
 
 /** A 32-byte key for one purpose, derived from the root secret. */

@@ -1,4 +1,6 @@
+import { setupLink } from '@/lib/host/orgs/setup';
 import { startHost } from '@/lib/host/start';
+import { limits } from '@/lib/platform/limits';
 import { settings } from '@/lib/platform/settings';
 import { listen } from './listen';
 import { type AppHandler, loadApp } from './load-app';
@@ -12,7 +14,9 @@ async function startTelemetry(): Promise<(() => Promise<void>) | undefined> {
 }
 
 export async function serve({ development }: { development: boolean }): Promise<void> {
+  // Reading them checks them.
   const { host, port, url } = settings();
+  limits();
   let open: (handler: AppHandler) => void = () => {};
   const app = new Promise<AppHandler>((resolve) => {
     open = resolve;
@@ -27,5 +31,7 @@ export async function serve({ development }: { development: boolean }): Promise<
   stopOnSignal(server, await startTelemetry());
   open(await loadApp({ development, host, port }));
 
-  console.log(`Gatehouse is ready at ${url}`);
+  const link = await setupLink();
+  const next = link ? `\nTo create your organisation, open this link. It works once:\n\n  ${link}\n` : '';
+  console.log(`Gatehouse is ready at ${url}${next}`);
 }

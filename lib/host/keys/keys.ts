@@ -14,6 +14,16 @@ export async function createKeys(tx: Tx): Promise<void> {
   ]);
 }
 
+export async function rewrapKeys(tx: Tx, newSecret: string): Promise<void> {
+  for (const { id, wrapped } of await tx.select().from(keys)) {
+    const key = unseal(derivedKey('key-wrapping'), wrapped, tx.orgId);
+    await tx
+      .update(keys)
+      .set({ wrapped: seal(derivedKey('key-wrapping', newSecret), key, tx.orgId) })
+      .where(eq(keys.id, id));
+  }
+}
+
 async function loadKey(tx: Tx, which: SQL): Promise<{ id: string; key: Buffer }> {
   const { id, wrapped } = only(await tx.select().from(keys).where(which).orderBy(desc(keys.id)).limit(1));
   return { id, key: unseal(derivedKey('key-wrapping'), wrapped, tx.orgId) };

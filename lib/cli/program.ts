@@ -1,0 +1,20 @@
+import { Command } from 'commander';
+import { description, version } from '@/package.json';
+import { backupCommand, restoreCommand } from './backup';
+import { rotateSecretCommand } from './rotate-secret';
+
+const serveCommand = (): Command =>
+  new Command('serve').description('migrate the database and serve (the default)').action(async () => {
+    // Commands load the host only when they run, so that --help answers at once.
+    const { serve } = await import('./serve/serve');
+    await serve({ development: false });
+  });
+
+export const program = new Command('gatehouse')
+  .description(description)
+  .version(version)
+  .addCommand(serveCommand())
+  .addCommand(backupCommand())
+  .addCommand(restoreCommand())
+  .addCommand(rotateSecretCommand())
+  .addHelpText('after', '\nSettings come from the environment and from .env. See .env.example and docs/operations.md.');

@@ -1,0 +1,36 @@
+import { openDatabase } from '@/db/connection';
+import { eachOrg } from '@/db/each-org';
+import { migrate } from '@/db/migrate';
+import { keys } from '@/db/schema/keys';
+import { claimSecretCheck, replaceSecretCheck } from '@/db/secret-check';
+import { record } from '@/lib/host/audit/record';
+import { forgetSecrets as forgetSignInSecrets } from '@/lib/host/sign-in/forget-secrets';
+import { conflict } from '@/lib/platform/errors';
+import { secretFile } from '@/lib/platform/secret';
+import { secretCheck } from './check-secret';
+import { createKeys } from './keys';
+
+/** Every area that stores what `encrypt` made. */
+const FORGETTERS = [forgetSignInSecrets];
+
+/** Starts again from the present secret: new keys for every organisation, and none of what the old ones encrypted. */
+export async function replaceLostSecret(): Promise<void> {
+  secretFile();
+  const database = await openDatabase();
+  await migrate(database);
+  await database.transaction(async (run) => {
+    if ((await claimSecretCheck(run, secretCheck())) === secretCheck()) {
+      throw conflict(
+        'secret_not_lost',
+        'This is the right secret, so nothing was dropped. To change it, leave out --lost.',
+      );
+    }
+    await replaceSecretCheck(run, secretCheck());
+    await eachOrg(run, async (tx) => {
+      await tx.delete(keys);
+      await createKeys(tx);
+      for (const forget of FORGETTERS) await forget(tx);
+      await record(tx, { type: 'secret.replaced', actor: null });
+    });
+  });
+}
