@@ -40,7 +40,6 @@ export function Diff({
   return (
     <Scrollable label={label} className="max-h-[28rem] rounded-lg border bg-surface font-mono text-xs leading-5">
       {linesOf(before, after).map(({ sign, text }, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a line is identified by its place
         <div key={index} className={clsx('flex pe-3', looks[sign])}>
           <span className="w-7 shrink-0 text-center text-muted select-none">{sign}</span>
           <span className="min-h-5 min-w-0 whitespace-pre-wrap wrap-anywhere">

@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { asProblem } from '@/app/_lib/api';
 import { IconButton } from './button';
 
-type Toast = { message: string; tone: 'ok' | 'danger' };
+type Toast = { message: string; tone: 'ok' | 'neutral' | 'danger' };
 let show: ((toast: Toast) => void) | undefined;
 
 export function toast(message: string, tone: Toast['tone'] = 'ok'): void {
@@ -32,7 +32,7 @@ export function Toaster(): ReactNode {
     box.current?.togglePopover(false);
     box.current?.togglePopover(true);
     if (!current) return;
-    const timer = setTimeout(() => setCurrent(undefined), current.tone === 'ok' ? 4000 : 12_000);
+    const timer = setTimeout(() => setCurrent(undefined), current.tone === 'danger' ? 12_000 : 4000);
     return () => clearTimeout(timer);
   }, [current]);
 
@@ -45,7 +45,8 @@ export function Toaster(): ReactNode {
     >
       {current && (
         <div className="floating flex max-w-[min(26rem,100vw-2rem)] items-center gap-2.5 py-1.5 ps-3 pe-1.5">
-          {current.tone === 'ok' ? <CircleCheck className="text-ok" /> : <CircleAlert className="text-danger" />}
+          {current.tone === 'ok' && <CircleCheck className="text-ok" />}
+          {current.tone === 'danger' && <CircleAlert className="text-danger" />}
           <p className="min-w-0 wrap-anywhere">{current.message}</p>
           <IconButton label="Dismiss" icon={X} onClick={() => setCurrent(undefined)} />
         </div>

@@ -15,7 +15,6 @@ export function VisibleText({ text }: { text: string }): ReactNode {
       piece
     ) : (
       <mark
-        // biome-ignore lint/suspicious/noArrayIndexKey: a piece of text is identified by its place
         key={index}
         title="Invisible character"
         className="mx-px inline-block rounded-sm bg-danger-soft px-0.5 font-mono text-xs text-danger"

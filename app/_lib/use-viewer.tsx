@@ -1,13 +1,7 @@
 'use client';
 
 import { createContext, type ReactNode, use } from 'react';
-
-type Viewer = {
-  org: { slug: string; name: string };
-  member: { id: string; email: string; name: string | null; role: string; groups: string[] };
-  operator: boolean;
-  permissions: readonly string[];
-};
+import type { Viewer } from './viewer';
 
 export const ViewerContext = createContext<Viewer | null>(null);
 

@@ -1,0 +1,78 @@
+'use client';
+
+import { BadgeCheck } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ActionButton } from '@/app/_components/action-button';
+import { EmptyState, Loaded, LoadMore } from '@/app/_components/loaded';
+import { Page } from '@/app/_components/page-frame';
+import { type Column, Table } from '@/app/_components/table';
+import { Time } from '@/app/_components/time';
+import { VisibleText } from '@/app/_components/visible-text';
+import { api } from '@/app/_lib/api';
+import { formatList } from '@/app/_lib/format';
+import { usePaged } from '@/app/_lib/use-paged';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { GrantView } from '@/lib/host/conversations/views';
+
+export default function GrantsPage(): ReactNode {
+  const { href } = useViewer();
+  const grants = usePaged<GrantView>('grants');
+
+  const columns: Column<GrantView>[] = [
+    {
+      header: 'Tool',
+      className: 'wrap-anywhere',
+      cell: ({ tool, server, conversationId, conversationTitle }) => (
+        <>
+          <p>
+            <span className="font-medium">{tool}</span> on {server}
+          </p>
+          <Link href={href(`chat/${conversationId}`)} className="link line-clamp-1 text-xs">
+            {conversationTitle ?? 'New chat'}
+          </Link>
+        </>
+      ),
+    },
+    {
+      header: 'May send to',
+      className: 'wrap-anywhere',
+      cell: ({ destinations, server }) => <VisibleText text={destinations.join(', ') || `Only ${server} itself`} />,
+    },
+    { header: 'With data from', secondary: true, cell: ({ sources }) => formatList(sources) },
+    { header: 'Ends', secondary: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> },
+    {
+      header: 'Actions',
+      hideHeader: true,
+      align: 'end',
+      cell: ({ id }) => (
+        <ActionButton
+          size="sm"
+          done="Revoked. The next such call will ask."
+          action={() => api.delete(`grants/${id}`).then(grants.reload)}
+        >
+          Revoke
+        </ActionButton>
+      ),
+    },
+  ];
+
+  return (
+    <Page
+      title="Grants"
+      description="What you have allowed for a chat, so that it need not ask again. A grant ends after a day or when the policy changes, and a new source or destination asks afresh."
+    >
+      <Loaded
+        query={grants}
+        empty={
+          <EmptyState icon={BadgeCheck} title="You have no grants">
+            Choosing “Allow for this chat” on an approval makes one.
+          </EmptyState>
+        }
+      >
+        {(rows) => <Table label="Grants" rows={rows} rowKey={({ id }) => id} columns={columns} />}
+      </Loaded>
+      <LoadMore query={grants} />
+    </Page>
+  );
+}

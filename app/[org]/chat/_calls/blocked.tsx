@@ -1,0 +1,29 @@
+import { Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/app/_components/button';
+import type { CallView } from '@/lib/host/conversations/views';
+import { blockingSource, remedy, sentence } from '@/lib/host/policy/reasons';
+import { useChatActions } from '../_state/chat-actions';
+
+export function Blocked({ call }: { call: CallView }): ReactNode {
+  const { sources, retryBefore, running } = useChatActions();
+  const refusals = call.reasons.filter(({ outcome }) => outcome === 'deny');
+  const blocking = refusals.map(blockingSource);
+  // Sources are in the order in which they were read, so going back before the first leaves all of them behind.
+  const first = blocking.every(Boolean) ? sources.find(({ server }) => blocking.includes(server)) : undefined;
+  const remedies = new Set(refusals.map(remedy).filter(Boolean));
+
+  return (
+    <div className="flex flex-col items-start gap-1">
+      {[...new Set(refusals.map(sentence))].map((text) => (
+        <p key={text}>{text}</p>
+      ))}
+      <p className="text-muted">Nothing was sent. {[...remedies].join(' ')}</p>
+      {first && (
+        <Button size="sm" icon={Undo2} disabled={running} onClick={() => retryBefore(first, call.id)} className="mt-1">
+          Retry from before this was read
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import clsx from 'clsx';
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Meter } from '@/app/_components/bar-chart';
+import { formatDuration } from '@/app/_lib/format';
+import type { CallView, PendingView } from '@/lib/host/conversations/views';
+import { useServerName } from '../_state/use-offer';
+import { Blocked } from './blocked';
+import { CallDetails } from './call-details';
+import { lookOf, mainArgument } from './call-summary';
+import { Media } from './media';
+import { Receipts } from './receipts';
+
+function Progress({ call: { progress, task } }: { call: CallView }): ReactNode {
+  const words = [task && `Task ${task.status.replaceAll('_', ' ')}`, task?.message ?? progress?.message]
+    .filter(Boolean)
+    .join(': ');
+  if (!progress && !task) return null;
+  return (
+    <div className="flex items-center gap-3 text-xs text-muted">
+      {progress?.total ? (
+        <span className="flex w-40 shrink-0 items-center gap-2 tabular-nums">
+          <Meter label="Progress" value={progress.progress} max={progress.total} />
+          {Math.min(100, Math.round((progress.progress / progress.total) * 100))}%
+        </span>
+      ) : (
+        !words && `Step ${progress?.progress}`
+      )}
+      <span className="truncate">{words}</span>
+    </div>
+  );
+}
+
+/** What a person needs to know of a call without opening it. */
+function Remark({ call }: { call: CallView }): ReactNode {
+  if (call.state === 'running') return <Progress call={call} />;
+  if (call.state === 'blocked') return <Blocked call={call} />;
+  if (call.state === 'unknown') {
+    return (
+      <p>Gatehouse cannot tell whether this ran, and will not send it again. Check the result before you repeat it.</p>
+    );
+  }
+  const [first] = call.result?.blocks ?? [];
+  if (call.state !== 'failed' || first?.type !== 'text') return null;
+  return (
+    <p className="line-clamp-3 text-muted wrap-anywhere">
+      {call.fromServer && <span className="font-medium">The server said: </span>}
+      {first.text.slice(0, 600)}
+    </p>
+  );
+}
+
+export function CallRow({ call, pending }: { call: CallView; pending: PendingView[] }): ReactNode {
+  const nameOf = useServerName();
+  const [open, setOpen] = useState(false);
+  const { label, icon: Icon, colour } = lookOf(call, pending);
+  const server = call.kind === 'host' ? 'Gatehouse' : nameOf(call.server);
+
+  return (
+    <article
+      id={`call-${call.id}`}
+      aria-label={`Call: ${server} ${call.tool}`}
+      className={clsx('min-w-0 scroll-mt-4 rounded-lg border text-sm', call.state === 'blocked' && 'border-danger/30')}
+    >
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="relative flex h-9 w-full items-center gap-2 rounded-[7px] px-3 text-start hover:bg-subtle"
+      >
+        <Icon className={clsx(colour, label === 'Running' && 'motion-safe:animate-spin')} />
+        <span className="max-w-[35%] shrink-0 truncate font-medium">{server}</span>
+        <span className="truncate font-mono text-xs">{call.tool}</span>
+        <span dir="auto" className="min-w-0 flex-1 truncate text-left text-muted">
+          {mainArgument(call)}
+        </span>
+        <span className={clsx('shrink-0 text-xs font-medium', colour, label === 'Done' && 'sr-only')}>{label}</span>
+        {call.durationMs !== null && (
+          <span className="shrink-0 text-xs text-muted tabular-nums">{formatDuration(call.durationMs)}</span>
+        )}
+        <ChevronRight className={clsx('size-3.5 text-muted', open && 'rotate-90')} />
+      </button>
+      <div className="flex flex-col gap-2 ps-9 pe-3 pb-2.5 empty:hidden">
+        {pending.length === 0 && <Remark call={call} />}
+        <Receipts receipts={call.receipts} />
+        {call.result?.blocks.map((block) =>
+          block.type === 'text' || block.type === 'link' ? null : <Media key={block.href} block={block} />,
+        )}
+      </div>
+      {open && <CallDetails call={call} />}
+    </article>
+  );
+}

@@ -1,0 +1,39 @@
+import {
+  Ban,
+  Check,
+  CircleAlert,
+  CircleHelp,
+  CircleSlash,
+  Clock,
+  Hand,
+  LoaderCircle,
+  type LucideIcon,
+  TimerOff,
+  X,
+} from 'lucide-react';
+import type { CallState, CallView, PendingView } from '@/lib/host/conversations/views';
+
+type Look = { label: string; icon: LucideIcon; colour: string };
+
+const looks: Record<CallState, Look> = {
+  waiting: { label: 'Queued', icon: Clock, colour: 'text-muted' },
+  running: { label: 'Running', icon: LoaderCircle, colour: 'text-muted' },
+  done: { label: 'Done', icon: Check, colour: 'text-ok' },
+  failed: { label: 'Failed', icon: CircleAlert, colour: 'text-danger' },
+  blocked: { label: 'Blocked', icon: Ban, colour: 'text-danger' },
+  declined: { label: 'Denied', icon: X, colour: 'text-muted' },
+  expired: { label: 'Expired', icon: TimerOff, colour: 'text-muted' },
+  cancelled: { label: 'Cancelled', icon: CircleSlash, colour: 'text-muted' },
+  unknown: { label: 'Outcome unknown', icon: CircleHelp, colour: 'text-warn' },
+};
+
+export const lookOf = (call: CallView, pending: PendingView[]): Look =>
+  pending.length > 0 ? { label: 'Waiting', icon: Hand, colour: 'text-warn' } : looks[call.state];
+
+/** The argument that says most about a call at a glance: its first short text or number. */
+export function mainArgument({ arguments: given }: CallView): string {
+  const values = Object.values(given)
+    .flat()
+    .filter((value) => value !== '' && ['string', 'number'].includes(typeof value));
+  return String(values.find((value) => String(value).length <= 120) ?? values[0] ?? '').slice(0, 200);
+}

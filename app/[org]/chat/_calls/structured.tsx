@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react';
+import { Details } from '@/app/_components/card';
+import { CodeBlock } from '@/app/_components/code';
+import { Table } from '@/app/_components/table';
+import { formatNumber } from '@/app/_lib/format';
+
+type Row = Record<string, unknown>;
+
+const MOST_ROWS = 200;
+const MOST_COLUMNS = 30;
+
+const isRow = (value: unknown): value is Row => typeof value === 'object' && value !== null && !Array.isArray(value);
+const isTable = (value: unknown): value is Row[] => Array.isArray(value) && value.length > 0 && value.every(isRow);
+
+function show(value: unknown): string {
+  if (Array.isArray(value) && value.every((item) => typeof item !== 'object')) return value.join(', ') || '—';
+  if (value == null || value === '') return '—';
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+/** Data as a table or as labelled values where it has such a shape, and otherwise as JSON. */
+export function Structured({ label, value, nested }: { label: string; value: unknown; nested?: boolean }): ReactNode {
+  const json = (): ReactNode => <CodeBlock label={label} text={JSON.stringify(value, null, 2)} />;
+
+  if (isTable(value)) {
+    const rows = value.slice(0, MOST_ROWS);
+    const headers = [...new Set(rows.flatMap(Object.keys))];
+    if (headers.length > MOST_COLUMNS) return json();
+    const columns = headers.map((header) => ({
+      header,
+      cell: (row: Row) => show(row[header]),
+      className: 'align-top',
+    }));
+    return (
+      <>
+        <Table
+          label={label}
+          rows={rows}
+          columns={columns}
+          rowKey={(_row, index) => String(index)}
+          className="max-h-96"
+        />
+        {value.length > rows.length && (
+          <p className="text-xs text-muted">
+            The first {MOST_ROWS} of {formatNumber(value.length)} rows.
+          </p>
+        )}
+      </>
+    );
+  }
+  if (!isRow(value) || nested || Object.keys(value).length > MOST_ROWS) return json();
+
+  const entries = Object.entries(value);
+  const plain = entries.filter(([, item]) => !isTable(item) && !isRow(item));
+  return (
+    <>
+      {plain.length > 0 && (
+        <Details
+          items={plain.map(([name, item]) => [
+            name,
+            <span key={name} dir="auto" className="whitespace-pre-wrap">
+              {show(item)}
+            </span>,
+          ])}
+        />
+      )}
+      {entries
+        .filter((entry) => !plain.includes(entry))
+        .map(([name, item]) => (
+          <div key={name} className="flex flex-col gap-1">
+            <p className="text-muted">{name}</p>
+            <Structured label={name} value={item} nested />
+          </div>
+        ))}
+    </>
+  );
+}

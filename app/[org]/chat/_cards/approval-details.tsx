@@ -1,0 +1,70 @@
+import { type ReactNode, use } from 'react';
+import { Badge, type Tone } from '@/app/_components/badge';
+import { Details } from '@/app/_components/card';
+import { TrustBadge } from '@/app/_components/labels';
+import { VisibleText } from '@/app/_components/visible-text';
+import { formatList } from '@/app/_lib/format';
+import type { PendingView } from '@/lib/host/conversations/views';
+import type { Effect } from '@/lib/host/policy/levels';
+import { sentence } from '@/lib/host/policy/reasons';
+import { OfferContext, useServerName } from '../_state/use-offer';
+import { ArgumentList } from './argument-list';
+
+export type Approval = Extract<PendingView, { kind: 'approval' }>;
+
+const effects: Record<Effect, [string, Tone]> = {
+  read: ['Reads', 'neutral'],
+  fetch: ['Reaches the open web', 'warn'],
+  write: ['Changes or sends', 'warn'],
+  destructive: ['May be irreversible', 'danger'],
+};
+
+/** What will happen, where the data goes, and why it asks. */
+export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode {
+  const nameOf = useServerName();
+  const own = approval.group === null;
+  const closes = use(OfferContext).servers?.find(({ slug }) => slug === approval.server)?.closes ?? [];
+  const [effect, tone] = effects[approval.effect];
+  const reasons = new Set(approval.reasons.filter(({ outcome }) => outcome === 'ask').map(sentence));
+
+  return (
+    <>
+      <div>
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <p className="text-base wrap-anywhere">
+            <span className="font-semibold">
+              <VisibleText text={approval.tool} />
+            </span>{' '}
+            on <span className="font-semibold">{approval.serverName}</span>
+          </p>
+          <TrustBadge trust={approval.trust} />
+          <Badge tone={tone}>{effect}</Badge>
+        </div>
+        {approval.description && (
+          <p className="mt-0.5 line-clamp-2 text-muted wrap-anywhere">
+            The server describes it as: “
+            <bdi>
+              <VisibleText text={approval.description.slice(0, 400)} />
+            </bdi>
+            ”
+          </p>
+        )}
+      </div>
+      <ArgumentList card={approval} own={own} />
+      <Details
+        items={[
+          ['Why it asks', [...reasons].map((reason) => <p key={reason}>{reason}</p>)],
+          ['The chat has read', approval.sources.length > 0 ? formatList(approval.sources.map(nameOf)) : 'Nothing yet'],
+          ['Runs as', approval.account],
+          [
+            'Afterwards',
+            own &&
+              closes.length > 0 &&
+              !approval.sources.includes(approval.server) &&
+              `This chat can no longer use ${formatList(closes.map(nameOf))}.`,
+          ],
+        ]}
+      />
+    </>
+  );
+}

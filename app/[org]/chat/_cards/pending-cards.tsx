@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { Notice } from '@/app/_components/notice';
+import { Time } from '@/app/_components/time';
+import type { PendingView } from '@/lib/host/conversations/views';
+import { ApprovalCard } from './approval-card';
+import { QuestionCard } from './question-card';
+import { SignInCard } from './sign-in-card';
+
+export function PendingCards({ pending }: { pending: PendingView[] }): ReactNode {
+  const approvals = pending.filter((item) => item.kind === 'approval');
+  const own = approvals.filter(({ group }) => group === null);
+  return (
+    <>
+      {approvals
+        .filter(({ group }) => group !== null)
+        .map(({ id, group, tool, serverName, expiresAt }) => (
+          <Notice key={id} tone="accent" title={`Waiting for someone in ${group}`}>
+            They have {tool} on {serverName} in their inbox, and the chat carries on when they answer. It expires{' '}
+            <Time value={expiresAt} />.
+          </Notice>
+        ))}
+      {own.length > 0 && <ApprovalCard approvals={own} />}
+      {pending.map(
+        (item) =>
+          item.kind === 'input' && <QuestionCard key={item.id + JSON.stringify(item.question)} pending={item} />,
+      )}
+      {pending.map((item) => item.kind === 'sign-in' && <SignInCard key={item.id} pending={item} />)}
+    </>
+  );
+}

@@ -1,0 +1,150 @@
+import { ExternalLink, MessageCircleQuestion } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { ActionButton } from '@/app/_components/action-button';
+import { buttonClass } from '@/app/_components/button';
+import { Form } from '@/app/_components/form';
+import { Notice } from '@/app/_components/notice';
+import { Time } from '@/app/_components/time';
+import { attempt } from '@/app/_components/toast';
+import { VisibleText } from '@/app/_components/visible-text';
+import { formatNumber } from '@/app/_lib/format';
+import type { PendingView, Question } from '@/lib/host/conversations/views';
+import { ApproveButton } from './approve-button';
+import { CardFrame } from './card-frame';
+import { FormControl } from './form-control';
+import { contentOf, fieldsOf } from './form-fields';
+import { answerInput, Refusals } from './refusals';
+
+type Props<Mode> = { id: string; server: string; question: Extract<Question, { mode: Mode }> };
+
+function Quote({ by, text }: { by: string; text: string }): ReactNode {
+  return (
+    <figure className="border-s-2 border-line-strong ps-3">
+      <figcaption className="text-xs text-muted">{by}</figcaption>
+      <blockquote dir="auto" className="text-base whitespace-pre-wrap wrap-anywhere">
+        <VisibleText text={text} />
+      </blockquote>
+    </figure>
+  );
+}
+
+function FormQuestion({ id, server, question }: Props<'form'>): ReactNode {
+  const fields = fieldsOf(question.schema);
+  return (
+    <Form
+      submitLabel={`Send to ${server}`}
+      actions={<Refusals id={id} />}
+      onSubmit={(_values, data) => answerInput(id, 'accept', contentOf(fields, data))}
+    >
+      <Quote by="Written by the server" text={question.message} />
+      {fields.map((field) => (
+        <FormControl key={field.key} field={field} />
+      ))}
+      <p className="text-xs text-muted">Your answers go to {server}. Never enter a password or a key here.</p>
+    </Form>
+  );
+}
+
+function UrlQuestion({ id, question }: Props<'url'>): ReactNode {
+  const [opened, setOpened] = useState(false);
+  const url = URL.canParse(question.url) ? new URL(question.url) : null;
+  const web = url && ['https:', 'http:'].includes(url.protocol) ? url : null;
+  return (
+    <>
+      <Quote by="Written by the server" text={question.message} />
+      <div dir="ltr" className="rounded-lg border bg-surface px-3 py-2 wrap-anywhere">
+        <p className="font-semibold">{web?.host ?? 'Not a web address, so it cannot be opened'}</p>
+        <p className="font-mono text-xs text-muted">
+          <VisibleText text={web?.href ?? question.url} />
+        </p>
+      </div>
+      {web?.hostname.includes('xn--') && (
+        <Notice tone="warn">This address uses characters that can imitate another site’s name.</Notice>
+      )}
+      {web?.protocol === 'http:' && (
+        <Notice tone="warn">What you enter on this page is not encrypted on its way.</Notice>
+      )}
+      <p className="text-xs text-muted">
+        The page opens in a new tab, and Gatehouse sees nothing of it. Come back and continue when you have finished
+        there.
+      </p>
+      <div className="flex flex-wrap gap-2">
+        {web && (
+          <>
+            <a
+              href={web.href}
+              target="_blank"
+              rel="noopener noreferrer"
+              onClick={() => setOpened(true)}
+              className={buttonClass({ variant: opened ? 'secondary' : 'primary' })}
+            >
+              <ExternalLink />
+              Open the page
+            </a>
+            <ActionButton variant={opened ? 'primary' : 'secondary'} action={() => answerInput(id, 'accept')}>
+              Continue
+            </ActionButton>
+          </>
+        )}
+        <Refusals id={id} />
+      </div>
+    </>
+  );
+}
+
+function SamplingQuestion({
+  id,
+  server,
+  question: { system, messages, maxTokens, answer },
+}: Props<'sampling'>): ReactNode {
+  return (
+    <>
+      {system && <Quote by="The server’s instructions" text={system} />}
+      {messages.map(({ role, text }, index) => (
+        <Quote
+          key={index}
+          by={role === 'user' ? 'The server’s prompt' : 'Written by the server, in the model’s voice'}
+          text={text}
+        />
+      ))}
+      {answer === null ? (
+        <p className="text-xs text-muted">
+          The model gets only this: not your chat, and no tools. It may write up to {formatNumber(maxTokens)} tokens,
+          from your budget. You see the answer before {server} does.
+        </p>
+      ) : (
+        <Quote by="The model’s answer" text={answer} />
+      )}
+      <div className="flex flex-wrap gap-2">
+        <ApproveButton variant="primary" onApprove={() => attempt(() => answerInput(id, 'accept'))}>
+          {answer === null ? 'Ask the model' : `Send to ${server}`}
+        </ApproveButton>
+        <Refusals id={id} />
+      </div>
+    </>
+  );
+}
+
+const asks = { form: 'has a question', url: 'wants you to open a page', sampling: 'wants to use the model' };
+
+export function QuestionCard({ pending }: { pending: Extract<PendingView, { kind: 'input' }> }): ReactNode {
+  const { id, serverName: server, question, expiresAt } = pending;
+  return (
+    <CardFrame
+      look="question"
+      icon={MessageCircleQuestion}
+      title={`${server} ${asks[question.mode]}`}
+      aside={
+        <span className="text-muted">
+          Expires <Time value={expiresAt} />
+        </span>
+      }
+    >
+      <div className="flex flex-col gap-3 px-4 pt-1 pb-4">
+        {question.mode === 'form' && <FormQuestion id={id} server={server} question={question} />}
+        {question.mode === 'url' && <UrlQuestion id={id} server={server} question={question} />}
+        {question.mode === 'sampling' && <SamplingQuestion id={id} server={server} question={question} />}
+      </div>
+    </CardFrame>
+  );
+}

@@ -1,0 +1,31 @@
+import { Plug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Form } from '@/app/_components/form';
+import { api } from '@/app/_lib/api';
+import type { PendingView } from '@/lib/host/conversations/views';
+import { CardFrame } from './card-frame';
+import { Refusals } from './refusals';
+
+export async function connectAccount(server: string): Promise<void> {
+  const { url } = await api.post<{ url: string }>(`servers/${server}/connect`, { returnTo: location.pathname });
+  location.assign(url);
+}
+
+export function SignInCard({
+  pending: { id, server, serverName },
+}: {
+  pending: Extract<PendingView, { kind: 'sign-in' }>;
+}): ReactNode {
+  return (
+    <CardFrame look="question" icon={Plug} title={`Connect your ${serverName} account`}>
+      <Form
+        submitLabel="Connect"
+        onSubmit={() => connectAccount(server)}
+        actions={<Refusals id={id} />}
+        className="px-4 pb-4"
+      >
+        <p>This call runs as you. Sign in with {serverName}, and the chat carries on when you come back.</p>
+      </Form>
+    </CardFrame>
+  );
+}

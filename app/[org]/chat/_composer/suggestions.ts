@@ -1,0 +1,54 @@
+import type { Draft } from '../_state/use-draft';
+import type { MyPrompt, MyResource } from '../_state/use-offer';
+import { expand, variablesOf } from './uri-template';
+
+export type Argument = { name: string; description?: string; required?: boolean };
+
+export type Suggestion = {
+  server: string;
+  label: string;
+  detail: string;
+  ref: { type: 'ref/prompt'; name: string } | { type: 'ref/resource'; uri: string };
+  arguments: Argument[];
+};
+
+/** `from` and `to` bound the typed word, its sign included. */
+export type Trigger = { sign: '@' | '/'; word: string; from: number; to: number };
+
+/** A slash counts at the very start, and an at sign at the start of any word, so paths and addresses open nothing. */
+export function triggerAt(text: string, caret: number): Trigger | null {
+  const typed = /(?:^\/|(?<!\S)@)\S{0,100}$/.exec(text.slice(Math.max(0, caret - 200), caret))?.[0];
+  if (typed === undefined) return null;
+  return { sign: typed[0] === '/' ? '/' : '@', word: typed.slice(1), from: caret - typed.length, to: caret };
+}
+
+export const promptSuggestion = (prompt: MyPrompt): Suggestion => ({
+  server: prompt.server,
+  label: prompt.title ?? prompt.name,
+  detail: prompt.description ?? '',
+  ref: { type: 'ref/prompt', name: prompt.name },
+  arguments: prompt.arguments,
+});
+
+export const resourceSuggestion = ({ server, name, title, description, uri, uriTemplate }: MyResource): Suggestion => ({
+  server,
+  label: title ?? name,
+  detail: description ?? uri ?? uriTemplate ?? '',
+  ref: { type: 'ref/resource', uri: uri ?? uriTemplate ?? '' },
+  arguments: uriTemplate ? variablesOf(uriTemplate) : [],
+});
+
+export function matches({ server, label, detail, ref }: Suggestion, word: string): boolean {
+  return `${server} ${label} ${detail} ${'uri' in ref ? ref.uri : ref.name}`.toLowerCase().includes(word.toLowerCase());
+}
+
+export function withSuggestion(
+  draft: Draft,
+  { server, label, ref, arguments: wanted }: Suggestion,
+  values: Record<string, string>,
+): Partial<Draft> {
+  if (ref.type === 'ref/prompt') return { prompt: { server, name: ref.name, arguments: values } };
+  const uri = wanted.length > 0 ? expand(ref.uri, values) : ref.uri;
+  const others = draft.resources.filter((other) => other.server !== server || other.uri !== uri);
+  return { resources: [...others, { server, uri, name: wanted.length > 0 ? uri : label }] };
+}

@@ -1,0 +1,53 @@
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ApiProblem, apiUrl, problemOf, unreachable, withQuery } from '@/app/_lib/api';
+import type { ChangeDraft } from '../_state/use-draft';
+
+export type Upload = { key: number; file: File; sent: number; cancel: () => void };
+
+type Uploads = { uploads: Upload[]; add: (files: Iterable<File>) => void; dragging: boolean };
+
+/** Uploads files into the draft as they are picked, pasted, or dropped anywhere on the page. */
+export function useUploads(change: ChangeDraft, onProblem: (problem: ApiProblem) => void): Uploads {
+  const [uploads, setUploads] = useState<Upload[]>([]);
+  const [dragging, setDragging] = useState(false);
+  const count = useRef(0);
+
+  // Unlike fetch, XMLHttpRequest reports an upload's progress.
+  function upload(file: File): void {
+    const key = count.current++;
+    const request = new XMLHttpRequest();
+    const fail = ({ status, detail }: ApiProblem): void =>
+      onProblem(
+        problemOf(status, { detail: detail.includes(file.name) ? detail : `${file.name} was not attached. ${detail}` }),
+      );
+
+    request.open('POST', apiUrl(withQuery('attachments', { name: file.name })));
+    request.responseType = 'json';
+    request.upload.onprogress = ({ loaded }) =>
+      setUploads((all) => all.map((each) => (each.key === key ? { ...each, sent: loaded } : each)));
+    request.onerror = () => fail(unreachable());
+    request.onload = () => {
+      if (request.status < 300) change(({ attachments }) => ({ attachments: [...attachments, request.response] }));
+      else fail(problemOf(request.status, request.response ?? {}));
+    };
+    request.onloadend = () => setUploads((all) => all.filter((each) => each.key !== key));
+    request.send(file);
+    setUploads((all) => [...all, { key, file, sent: 0, cancel: () => request.abort() }]);
+  }
+
+  const add = (files: Iterable<File>): void => [...files].forEach(upload);
+
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    setDragging(event.type === 'dragover');
+    if (event.type === 'drop') add(event.dataTransfer.files);
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, listening);
+    return () => listening.abort();
+  }, []);
+
+  return { uploads, add, dragging };
+}

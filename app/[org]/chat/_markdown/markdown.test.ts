@@ -1,0 +1,42 @@
+import { describe, expect, test } from 'vitest';
+import { splitBlocks } from './blocks';
+import { normaliseFormulae } from './formulae';
+import { settle } from './unfinished';
+
+describe('splitting into blocks', () => {
+  test('keeps code, loose lists and formulae whole, and loses no text', () => {
+    const blocks = ['Intro\n', '```js\na\n\nb\n```\n', '1. one\n\n   more\n\n2. two\n', '$$\na\n\nb\n$$\n', 'End'];
+    expect(splitBlocks(blocks.join('\n'))).toEqual(blocks);
+  });
+
+  test('keeps a reference with its definition', () => {
+    expect(splitBlocks('See [this][1].\n\n[1]: https://example.com')).toHaveLength(1);
+  });
+});
+
+describe('formulae', () => {
+  test.each([
+    ['so \\(x^2\\) and $y$', 'so $$x^2$$ and $$y$$'],
+    ['\\[ a = b \\]', '$$\na = b\n$$'],
+    ['$$a = b$$', '$$\na = b\n$$'],
+  ])('%s is read as maths', (text, expected) => expect(normaliseFormulae(text)).toBe(expected));
+
+  test.each(['from $5 to $10', 'US$5, or $5-$10', '`$a$` stays', '```sh\necho $a$ \\(x\\)\n```'])(
+    '%s is left alone',
+    (text) => expect(normaliseFormulae(text)).toBe(text),
+  );
+});
+
+test.each([
+  ['a **bo', 'a **bo**'],
+  ['a **bold*', 'a **bold**'],
+  ['a **bold**', 'a **bold**'],
+  ['a **', 'a'],
+  ['run `npm', 'run `npm`'],
+  ['see [the docs](https://exa', 'see the docs'],
+  ['Totals\n| a | b |\n| --', 'Totals'],
+  ['| a |\n| - |\n| 1', '| a |\n| - |\n| 1'],
+  ['Title\n-', 'Title'],
+  ['so $$x^', 'so '],
+  ['```js\na ** b\n``', '```js\na ** b'],
+])('half-written %j shows as %j', (text, expected) => expect(settle(text)).toBe(expected));

@@ -1,0 +1,136 @@
+import { MessageSquareOff } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { ButtonLink, Spinner } from '@/app/_components/button';
+import { EmptyState, Loading } from '@/app/_components/loaded';
+import { ProblemNotice } from '@/app/_components/problem-notice';
+import { attempt } from '@/app/_components/toast';
+import { api } from '@/app/_lib/api';
+import { refresh } from '@/app/_lib/use-api';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { ConversationView, MessageView } from '@/lib/host/conversations/views';
+import { Composer } from '../_composer/composer';
+import { ConversationMenu } from '../_list/conversation-menu';
+import { type ChatActions, ChatActionsContext, type Editing, focusComposer } from '../_state/chat-actions';
+import { useConversation } from '../_state/use-conversation';
+import { conversationsChanged, titleOf, useConversations } from '../_state/use-conversations';
+import type { Choices } from '../_state/use-offer';
+import { holdsCall } from '../_transcript/groups';
+import { Transcript, type TranscriptHandle } from '../_transcript/transcript';
+import { Announcer } from './announcer';
+import { Offer } from './offer';
+import { SourcesStrip } from './sources-strip';
+import { TopBar } from './top-bar';
+import { BudgetWarning, RestrictedWarning } from './warnings';
+
+const isOwn = ({ role }: MessageView): boolean => role === 'user';
+
+function Gone(): ReactNode {
+  const { href } = useViewer();
+  return (
+    <EmptyState
+      icon={MessageSquareOff}
+      title="There is no such chat"
+      action={<ButtonLink href={href('chat')}>Start a new chat</ButtonLink>}
+    >
+      It may have been deleted. A chat can be opened only by the person who wrote it.
+    </EmptyState>
+  );
+}
+
+export function Conversation({ id }: { id: string }): ReactNode {
+  const { live, problem, reconnecting, change } = useConversation(id);
+  const [editing, edit] = useState<Editing | null>(null);
+  const transcript = useRef<TranscriptHandle>(null);
+  const messages = useRef<MessageView[]>([]);
+  messages.current = live?.messages ?? [];
+  const path = `conversations/${id}`;
+  const { status = 'idle', sources, model = null, servers = null } = live ?? {};
+  // Titles are written, and chats renamed, outside the conversation's events.
+  const summary = useConversations().data?.find((item) => item.id === id) ?? live;
+
+  useEffect(() => {
+    conversationsChanged();
+    if (status === 'idle') void refresh('my/');
+  }, [status]);
+
+  const actions = useMemo((): ChatActions => {
+    const begin = async (verb: string, body: object): Promise<void> => {
+      await api.post(`${path}/${verb}`, body);
+      transcript.current?.toEnd();
+    };
+    return {
+      send: (message) => begin('messages', message),
+      regenerate: (messageId) => begin('regenerate', { messageId }).then(focusComposer),
+      switchBranch: async (branch) => change(await api.patch<ConversationView>(path, { branch })),
+      retryBefore: (source, callId) => {
+        const from = messages.current
+          .slice(0, messages.current.findIndex((message) => holdsCall(message, callId)) + 1)
+          .findLast(isOwn);
+        if (from) edit({ replaces: source.messageId, from, before: source.server });
+      },
+      edit,
+      editing,
+      running: status === 'running',
+      sources: sources ?? [],
+    };
+  }, [path, change, editing, status, sources]);
+
+  async function choose(choices: Partial<Choices>): Promise<void> {
+    const chosen = await api.patch<ConversationView>(path, choices);
+    change({ model: chosen.model, servers: chosen.servers });
+  }
+
+  function editLast(): void {
+    const from = messages.current.findLast(isOwn);
+    if (from) edit({ replaces: from.id, from });
+  }
+
+  function stop(): void {
+    focusComposer();
+    void attempt(() => api.post(`${path}/stop`));
+  }
+
+  const gone = problem?.status === 404;
+  const menu = summary && !gone && <ConversationMenu conversation={summary} label="Chat options" onChange={change} />;
+  return (
+    <Offer model={model}>
+      <TopBar
+        title={summary ? titleOf(summary) : 'Chat'}
+        model={model}
+        onModel={(chosen) => choose({ model: chosen })}
+        menu={menu}
+      />
+      {live && !gone ? (
+        <ChatActionsContext value={actions}>
+          <Transcript ref={transcript} live={live} />
+          <Announcer live={live} />
+        </ChatActionsContext>
+      ) : (
+        <div className="mx-auto w-full max-w-3xl flex-1 px-4 py-6">{gone ? <Gone /> : !problem && <Loading />}</div>
+      )}
+      {!gone && (
+        <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 px-3 pt-2 pb-3 md:px-4 md:pb-4">
+          <ProblemNotice problem={problem} />
+          {reconnecting && !problem && (
+            <p role="status" className="flex items-center gap-1.5 px-2 text-xs text-warn">
+              <Spinner className="size-3" />
+              Reconnecting. Nothing is lost meanwhile.
+            </p>
+          )}
+          <BudgetWarning />
+          <SourcesStrip sources={actions.sources} />
+          <Composer
+            draftId={id}
+            status={status}
+            choices={{ model, servers }}
+            onChoose={choose}
+            onSend={actions.send}
+            onStop={stop}
+            onEditLast={editLast}
+          />
+          <RestrictedWarning chosen={servers} sources={sources} />
+        </div>
+      )}
+    </Offer>
+  );
+}

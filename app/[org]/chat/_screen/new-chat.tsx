@@ -1,0 +1,109 @@
+import { ArrowUpRight } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { ButtonLink } from '@/app/_components/button';
+import { Logo } from '@/app/_components/logo';
+import { Notice } from '@/app/_components/notice';
+import { ProblemNotice } from '@/app/_components/problem-notice';
+import { api, asProblem } from '@/app/_lib/api';
+import { useSubmit } from '@/app/_lib/use-submit';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { ConversationView } from '@/lib/host/conversations/views';
+import { Composer } from '../_composer/composer';
+import type { Outgoing } from '../_state/chat-actions';
+import { conversationsChanged } from '../_state/use-conversations';
+import { useDraft } from '../_state/use-draft';
+import { type Choices, useModels } from '../_state/use-offer';
+import { Offer } from './offer';
+import { TopBar } from './top-bar';
+import { BudgetWarning, RestrictedWarning } from './warnings';
+
+const DRAFT_ID = 'new';
+
+function NoModel(): ReactNode {
+  const { can, href } = useViewer();
+  const admin = can('console:write');
+  return (
+    <Notice
+      tone="warn"
+      title="There is no model to chat with yet"
+      action={
+        admin && (
+          <ButtonLink size="sm" href={href('admin/models')}>
+            Add a model
+          </ButtonLink>
+        )
+      }
+    >
+      {admin
+        ? 'Add one, or try the sample from the console.'
+        : 'Ask an admin to add one, or to give your group access.'}
+    </Notice>
+  );
+}
+
+export function NewChat(): ReactNode {
+  const { href } = useViewer();
+  const models = useModels();
+  const { moveTo } = useDraft(DRAFT_ID);
+  const [choices, setChoices] = useState<Choices>({ model: null, servers: null });
+  const choose = (changes: Partial<Choices>): void => setChoices((before) => ({ ...before, ...changes }));
+  const started = useRef('');
+
+  async function start(message: Outgoing): Promise<void> {
+    const { id } = await api.post<ConversationView>('conversations', {
+      model: choices.model ?? undefined,
+      servers: choices.servers ?? undefined,
+    });
+    try {
+      await api.post(`conversations/${id}/messages`, message);
+    } catch (error) {
+      // A refusal leaves no empty chat behind. With no answer the message may have arrived, so the chat is kept.
+      if (asProblem(error).code !== 'unreachable') api.delete(`conversations/${id}`).catch(conversationsChanged);
+      throw error;
+    }
+    started.current = id;
+  }
+
+  function open(): void {
+    moveTo(started.current);
+    if (location.pathname === href('chat')) history.pushState(null, '', href(`chat/${started.current}`));
+    conversationsChanged();
+  }
+
+  const starter = useSubmit((text: string) => start({ text, attachments: [], resources: [] }).then(open));
+
+  return (
+    <Offer model={choices.model}>
+      <TopBar title="New chat" model={choices.model} onModel={(model) => choose({ model })} />
+      <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+        <div className="mx-auto flex w-full max-w-3xl flex-1 flex-col gap-2 px-4 pb-4 md:pt-[20dvh]">
+          <div className="flex flex-col items-center justify-center gap-4 py-6 max-md:flex-1">
+            <Logo className="size-9" />
+            <h2 className="text-center text-2xl font-semibold tracking-tight">What are you working on?</h2>
+          </div>
+          <ProblemNotice problem={starter.problem ?? models.problem} />
+          {models.data?.items.length === 0 && <NoModel />}
+          <BudgetWarning />
+          <Composer draftId={DRAFT_ID} status="idle" choices={choices} onChoose={choose} onSend={start} onSent={open} />
+          <RestrictedWarning chosen={choices.servers} />
+          <ul aria-label="Suggested prompts" className="mt-2 divide-y px-1 empty:hidden">
+            {[...new Set(models.data?.starters)].map((text) => (
+              <li key={text} className="py-0.5">
+                <button
+                  type="button"
+                  onClick={() => starter.run(text)}
+                  className="flex w-full items-center justify-between gap-3 rounded-lg px-3 py-2 text-start text-muted hover:bg-subtle hover:text-ink"
+                >
+                  <span dir="auto" className="line-clamp-2">
+                    {text}
+                  </span>
+                  <ArrowUpRight />
+                </button>
+              </li>
+            ))}
+          </ul>
+        </div>
+      </div>
+    </Offer>
+  );
+}

@@ -1,0 +1,45 @@
+import { createContext, use } from 'react';
+import type { AttachmentPart, MessageView, SourceView } from '@/lib/host/conversations/views';
+
+export type Outgoing = {
+  text: string;
+  attachments: AttachmentPart['id'][];
+  resources: { server: string; uri: string }[];
+  prompt?: { server: string; name: string; arguments: Record<string, unknown> };
+  replaces?: string;
+};
+
+/** A message is being written to take the place of `replaces`, starting as a copy of `from`. */
+export type Editing = {
+  replaces: string;
+  from: MessageView /** The source that it goes back before. */;
+  before?: string;
+};
+
+export type ChatActions = {
+  send: (message: Outgoing) => Promise<void>;
+  /** With no message, it carries on from where the last turn ended. */
+  regenerate: (messageId?: string) => Promise<void>;
+  switchBranch: (messageId: string) => Promise<void>;
+  /** Offers the request that led to a call again, at the point just before a source was read. */
+  retryBefore: (source: SourceView, callId: string) => void;
+  edit: (editing: Editing | null) => void;
+  editing: Editing | null;
+  running: boolean;
+  sources: SourceView[];
+};
+
+export const ChatActionsContext = createContext<ChatActions | null>(null);
+
+export function useChatActions(): ChatActions {
+  const actions = use(ChatActionsContext);
+  if (!actions) throw new Error('useChatActions needs an open conversation above it.');
+  return actions;
+}
+
+export const COMPOSER_ID = 'composer';
+
+/** Not on a touch screen, where it would raise the keyboard over the answer. */
+export function focusComposer(): void {
+  if (!matchMedia('(pointer: coarse)').matches) document.getElementById(COMPOSER_ID)?.focus();
+}

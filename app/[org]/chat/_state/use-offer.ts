@@ -1,0 +1,47 @@
+import { createContext, use } from 'react';
+import { withQuery } from '@/app/_lib/api';
+import { type Query, useApi } from '@/app/_lib/use-api';
+import type { MyModels } from '@/lib/host/models/list';
+import { type Sensitivity, type Trust, UPLOAD } from '@/lib/host/policy/levels';
+
+export type MyServer = {
+  slug: string;
+  name: string;
+  trust: Trust;
+  data: Sensitivity;
+  health: string;
+  paused: boolean;
+  needsSignIn: boolean;
+  closes: string[];
+};
+export type MyResource = {
+  server: string;
+  name: string;
+  title?: string;
+  description?: string;
+  uri?: string;
+  uriTemplate?: string;
+};
+export type MyPrompt = {
+  server: string;
+  name: string;
+  title?: string;
+  description?: string;
+  arguments: { name: string; description?: string; required?: boolean }[];
+};
+
+/** A chat's model and servers. Null is the default model, and every server. */
+export type Choices = { model: string | null; servers: string[] | null };
+
+export const useModels = (): Query<MyModels> => useApi('my/models');
+
+export const useServers = (model: string | null): Query<{ items: MyServer[] }> =>
+  useApi(withQuery('my/servers', { model }), { keepPreviousData: true });
+
+/** What the member is offered, for the many small parts that name a server or a model. */
+export const OfferContext = createContext<{ servers?: MyServer[]; models?: MyModels['items'] }>({});
+
+export function useServerName(): (slug: string) => string {
+  const { servers } = use(OfferContext);
+  return (slug) => (slug === UPLOAD ? 'Attachments' : (servers?.find((server) => server.slug === slug)?.name ?? slug));
+}

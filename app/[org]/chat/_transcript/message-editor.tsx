@@ -1,0 +1,73 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Textarea } from '@/app/_components/field';
+import { Form } from '@/app/_components/form';
+import type { MessageView } from '@/lib/host/conversations/views';
+import { Chips } from '../_composer/chips';
+import { isSendKey } from '../_composer/keys';
+import { type Editing, focusComposer, useChatActions } from '../_state/chat-actions';
+import { type Draft, EMPTY_DRAFT, isBlank, outgoingOf, useDraft } from '../_state/use-draft';
+import { useServerName } from '../_state/use-offer';
+import { textOf } from './groups';
+
+function draftOf(message: MessageView): Draft {
+  const calls = message.parts.filter((part) => part.type === 'call');
+  const prompt = calls.find(({ kind }) => kind === 'prompt');
+  return {
+    text: textOf([message]),
+    attachments: message.parts.filter((part) => part.type === 'attachment'),
+    resources: calls
+      .filter(({ kind }) => kind === 'resource')
+      .map(({ server, tool }) => ({ server, uri: tool, name: tool })),
+    prompt: prompt ? { server: prompt.server, name: prompt.tool, arguments: prompt.arguments } : null,
+  };
+}
+
+export function MessageEditor({ editing: { replaces, from, before } }: { editing: Editing }): ReactNode {
+  const { send, edit } = useChatActions();
+  const nameOf = useServerName();
+  const { draft, change } = useDraft(from.id);
+  const box = useRef<HTMLTextAreaElement>(null);
+
+  useEffect(() => {
+    change((kept) => (isBlank(kept) ? draftOf(from) : kept));
+    box.current?.focus();
+  }, [change, from]);
+
+  function close(): void {
+    change(() => EMPTY_DRAFT);
+    edit(null);
+    focusComposer();
+  }
+
+  return (
+    <Form
+      submitLabel="Send"
+      disabled={isBlank(draft)}
+      onCancel={close}
+      onSubmit={() => send({ ...outgoingOf(draft), replaces }).then(close)}
+      className="gap-2.5! rounded-2xl bg-subtle p-3"
+    >
+      <Chips draft={draft} change={change} />
+      <Textarea
+        ref={box}
+        aria-label="Edit your message"
+        dir="auto"
+        value={draft.text}
+        onChange={({ target: { value } }) => change(() => ({ text: value }))}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape' && !event.nativeEvent.isComposing) close();
+          if (!isSendKey(event)) return;
+          event.preventDefault();
+          if (!isBlank(draft)) event.currentTarget.form?.requestSubmit();
+        }}
+        className="field-sizing-content max-h-80 min-h-16 text-read!"
+      />
+      <p className="text-xs text-muted">
+        {before
+          ? `This starts a branch from before ${nameOf(before)} was read. Leave out anything that would read it again.`
+          : 'This starts a new branch.'}{' '}
+        You can switch back to the present one.
+      </p>
+    </Form>
+  );
+}

@@ -1,0 +1,37 @@
+import { RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ActionButton } from '@/app/_components/action-button';
+import { Notice } from '@/app/_components/notice';
+import type { Live } from '../_state/apply-event';
+import { useChatActions } from '../_state/chat-actions';
+
+/** Beneath the last message: that the model is at work, or how the turn ended if it did not finish. */
+export function TurnState({ live: { status, failure, writing, messages } }: { live: Live }): ReactNode {
+  const { regenerate } = useChatActions();
+  if (status === 'running') {
+    const calling = messages
+      .at(-1)
+      ?.parts.some((part) => part.type === 'call' && ['running', 'waiting'].includes(part.state));
+    // As tall as the buttons that take its place, so that nothing moves when the answer ends.
+    return (
+      <p className="flex h-7 items-center gap-2 text-sm text-muted">
+        <span className="size-2 rounded-full bg-accent motion-safe:animate-pulse" />
+        {writing?.text ? 'Writing…' : calling ? 'Working…' : 'Thinking…'}
+      </p>
+    );
+  }
+  if (!failure || status !== 'idle') return null;
+  const stopped = failure.code === 'stopped';
+  const retry = (
+    <ActionButton size="sm" icon={RotateCw} action={() => regenerate()}>
+      {stopped ? 'Carry on' : 'Retry'}
+    </ActionButton>
+  );
+  return stopped ? (
+    <p className="flex items-center gap-3 text-sm text-muted">Stopped.{retry}</p>
+  ) : (
+    <Notice tone="danger" title="The answer was not finished" action={retry}>
+      {failure.message}
+    </Notice>
+  );
+}

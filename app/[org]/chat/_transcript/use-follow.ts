@@ -1,0 +1,59 @@
+import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from 'react';
+
+const NEAR_PX = 32;
+const FAR_PX = 200;
+
+type Follow = { scroller: RefObject<HTMLDivElement | null>; away: boolean; toEnd: () => void; release: () => void };
+
+const gapOf = (box: HTMLElement): number => box.scrollHeight - box.scrollTop - box.clientHeight;
+
+/** Keeps the end of a growing transcript in view, but only while the reader is there. */
+export function useFollow(): Follow {
+  const scroller = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const [away, setAway] = useState(false);
+
+  const toEnd = useCallback(() => {
+    following.current = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    setAway(false);
+  }, []);
+  const release = useCallback(() => {
+    following.current = false;
+  }, []);
+
+  useLayoutEffect(() => {
+    const box = scroller.current;
+    if (!box?.firstElementChild) return;
+    toEnd();
+    let last = { top: box.scrollTop, height: box.scrollHeight };
+
+    const measure = (): void => {
+      // Content that shrinks moves the view up too, and that is not the reader leaving.
+      if (box.scrollTop < last.top && box.scrollHeight >= last.height && gapOf(box) > 2) following.current = false;
+      else if (gapOf(box) < NEAR_PX) following.current = true;
+      last = { top: box.scrollTop, height: box.scrollHeight };
+      setAway(!following.current && gapOf(box) > FAR_PX);
+    };
+    // What the reader unfolds stays where they clicked it.
+    const holdStill = ({ target }: Event): void => {
+      if ((target as Element).closest('[aria-expanded], summary')) release();
+    };
+    const observer = new ResizeObserver(() => {
+      if (following.current) box.scrollTo({ top: box.scrollHeight });
+      measure();
+    });
+
+    observer.observe(box);
+    observer.observe(box.firstElementChild);
+    box.addEventListener('scroll', measure, { passive: true });
+    box.addEventListener('click', holdStill);
+    return () => {
+      observer.disconnect();
+      box.removeEventListener('scroll', measure);
+      box.removeEventListener('click', holdStill);
+    };
+  }, [toEnd, release]);
+
+  return { scroller, away, toEnd, release };
+}

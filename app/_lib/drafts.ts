@@ -1,0 +1,25 @@
+const PREFIX = 'gatehouse:draft:';
+
+// Storage can be full or switched off. A draft then lasts only as long as the page.
+
+export function readDraft<T>(key: string): T | null {
+  try {
+    return JSON.parse(localStorage.getItem(PREFIX + key) ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+export function writeDraft(key: string, draft: unknown): void {
+  try {
+    if (draft === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(draft));
+  } catch {}
+}
+
+/** Signing out leaves nothing for the next person at this browser. */
+export function forgetDrafts(): void {
+  try {
+    for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
+  } catch {}
+}

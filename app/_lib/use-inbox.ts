@@ -1,0 +1,19 @@
+import type { PendingView } from '@/lib/host/conversations/views';
+import { type Query, useApi } from './use-api';
+
+type Inbox = { others: Extract<PendingView, { kind: 'approval' }>[]; own: PendingView[]; more: boolean };
+
+/** What waits for this person, kept fresh while the tab is in view: colleagues' calls, and their own. */
+export function useInbox(): Query<Inbox> {
+  const { data, ...query } = useApi<{ items: PendingView[]; next: string | null }>('approvals', {
+    refreshInterval: 4000,
+  });
+  return {
+    ...query,
+    data: data && {
+      others: data.items.filter((item) => item.kind === 'approval').filter(({ group }) => group !== null),
+      own: data.items.filter(({ group }) => group === null),
+      more: data.next !== null,
+    },
+  };
+}
