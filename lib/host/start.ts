@@ -7,6 +7,7 @@ import { attachmentJobs } from './attachments/jobs';
 import { auditJobs } from './audit/jobs';
 import { catalogJobs } from './catalog/jobs';
 import { openHostDatabase } from './open-database';
+import { closeConnections } from './session/pool';
 import { signInJobs } from './sign-in/jobs';
 import { turnJobs } from './turn/jobs';
 
@@ -27,6 +28,7 @@ export function startHost(): Promise<void> {
 
 export async function stopHost(): Promise<void> {
   await host.stopJobs?.();
+  await closeConnections();
   await closeDatabase();
   host.started = undefined;
 }
