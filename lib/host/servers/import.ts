@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { inOrg } from '@/db/in-org';
+import { isProblem, parse } from '@/lib/platform/errors';
+import { limits, overLimit } from '@/lib/platform/limits';
+import { type Actor, authorise } from '../access/actor';
+import type { Catalog, Health, ServerError } from '../catalog/catalog';
+import { currentState } from '../catalog/state';
+import { addServer } from './add';
+import { Url } from './fields';
+import { type ConfigEntry, readConfig } from './read-config';
+import { slugFrom } from './slug';
+
+export const ServerImport = z.strictObject({
+  text: z
+    .string()
+    .trim()
+    .min(1, 'Paste the configuration first.')
+    .max(500_000)
+    .describe('The `mcpServers` or `servers` JSON of another MCP host.'),
+});
+
+export type ImportResult = { name: string } & (
+  | { outcome: 'added' | 'present'; slug: string; health: Health }
+  | { outcome: 'refused'; error: ServerError }
+);
+
+const AT_ONCE = 8;
+
+/** Adds each remote server by itself and says what became of every entry. Pasting the same text again is harmless. */
+export async function importServers(actor: Actor, input: unknown): Promise<{ items: ImportResult[] }> {
+  authorise(actor, 'console:write');
+  const entries = readConfig(parse(ServerImport, input).text);
+  if (entries.length > limits().serversPerOrganisation) throw overLimit('serversPerOrganisation');
+  const { catalog } = await inOrg(actor.orgId, currentState);
+
+  const items: ImportResult[] = [];
+  const queue = entries.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, entry] of queue) items[index] = await importOne(actor, catalog, entry);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  return { items };
+}
+
+async function importOne(actor: Actor, catalog: Catalog, entry: ConfigEntry): Promise<ImportResult> {
+  const { name } = entry;
+  if ('refusal' in entry) return { name, outcome: 'refused', error: { code: 'not_imported', message: entry.refusal } };
+
+  const slug = slugFrom(name);
+  const present = catalog.servers.get(slug);
+  if (present && present.url === Url.safeParse(entry.url).data) {
+    return { name, outcome: 'present', slug, health: present.health };
+  }
+  try {
+    const { health } = await addServer(actor, { ...entry, slug, name: name.slice(0, 100) });
+    return { name, outcome: 'added', slug, health };
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    const host = typeof error.extra.host === 'string' ? error.extra.host : undefined;
+    return { name, outcome: 'refused', error: { code: error.code, message: error.message, host } };
+  }
+}

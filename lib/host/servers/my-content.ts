@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isClientError } from '@/lib/client/client-error';
+import type { Connection } from '@/lib/client/connect';
+import type { Actor } from '../access/actor';
+import type { CatalogServer, ListedPrompt, ListedResource, ListedTemplate } from '../catalog/catalog';
+import { isPersonal, promptsOf, resourcesOf, templatesOf } from '../catalog/survey';
+import type { Page } from '../paging';
+import { mayUsePrompt, mayUseResource } from '../policy/access';
+import { withMemberConnection } from '../session/member-connection';
+import { type Usable, usableServers } from './mine';
+
+type From = { server: string; serverName: string };
+
+/** A template has `uriTemplate` in place of `uri`. */
+export type MyResource = From & (ListedResource | ListedTemplate);
+
+export type MyPrompt = From & ListedPrompt;
+
+/** A picker is not kept waiting for one slow server. */
+const WAIT_MS = 3000;
+
+export async function myResources(actor: Actor, query: unknown): Promise<Page<MyResource>> {
+  const usable = await usableServers(actor, query);
+  const listed = await gather<ListedResource | ListedTemplate>(usable, 'resources', {
+    stored: (server) => [...server.resources, ...server.templates],
+    own: async (connection) => (await Promise.all([resourcesOf(connection), templatesOf(connection)])).flat(),
+  });
+  const allowed = (item: MyResource): boolean =>
+    mayUseResource(usable.policy, item.server, 'uri' in item ? item.uri : item.uriTemplate);
+  return { items: listed.filter(allowed), next: null };
+}
+
+export async function myPrompts(actor: Actor, query: unknown): Promise<Page<MyPrompt>> {
+  const usable = await usableServers(actor, query);
+  const listed = await gather(usable, 'prompts', { stored: (server) => server.prompts, own: promptsOf });
+  return { items: listed.filter(({ server, name }) => mayUsePrompt(usable.policy, server, name)), next: null };
+}
+
+/** A server that tells members apart is asked on the member's own connection, so nobody sees another's list. */
+async function gather<Item>(
+  { standing, policy, servers, connected }: Usable,
+  kind: 'resources' | 'prompts',
+  read: { stored(server: CatalogServer): Item[]; own(connection: Connection): Promise<Item[]> },
+): Promise<(Item & From)[]> {
+  async function itemsOf(server: CatalogServer): Promise<Item[]> {
+    if (!policy.servers.get(server.slug)?.[kind]) return [];
+    if (!isPersonal(server.auth)) return read.stored(server);
+    if (standing.paused || (server.auth.kind === 'oauth' && !connected.has(server.id))) return [];
+    const own = withMemberConnection({ standing, server, policy }, read.own).catch((error: unknown) => {
+      if (isClientError(error)) return [];
+      throw error;
+    });
+    return Promise.race([own, sleep(WAIT_MS, [], { ref: false })]);
+  }
+
+  const lists = servers.map(async (server) =>
+    (await itemsOf(server)).map((item) => ({ ...item, server: server.slug, serverName: server.name })),
+  );
+  return (await Promise.all(lists)).flat();
+}
