@@ -1,6 +1,6 @@
 import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/client';
 import { ClientError, cutStream } from '../client-error';
-import { type Declared, parseQuestion } from '../questions';
+import { type Declared, parseQuestion, withDefaults } from '../questions';
 import type { Channel, ChannelOptions } from './channel';
 import { type Exchange, type ExchangeOptions, type Params, type Peer, startExchange } from './exchange';
 
@@ -90,7 +90,7 @@ export async function openLink(
     if (!call?.ask) return { error: { code: -32600, message: 'Requests are taken only during a call.' } };
     asking.add(call);
     try {
-      return { result: (await call.ask(question)) as Params };
+      return { result: withDefaults(question, (await call.ask(question)) as Params) };
     } catch {
       return { error: { code: -1, message: 'The request was declined.' } };
     } finally {

@@ -1,3 +1,46 @@
-import type { Route } from '../_http/route';
+import { callbackUrl } from '@/lib/host/credentials/addresses';
+import { disconnect } from '@/lib/host/credentials/disconnect';
+import { FinishConnecting, finishConnecting } from '@/lib/host/credentials/finish-connecting';
+import { listConnections } from '@/lib/host/credentials/list-connections';
+import { StartConnecting, startConnecting } from '@/lib/host/credentials/start-connecting';
+import { orgRoute, publicRoute, type Route } from '../_http/route';
 
-export const credentialRoutes: Route[] = [];
+export const credentialRoutes: Route[] = [
+  orgRoute({
+    method: 'POST',
+    path: 'servers/{slug}/connect',
+    summary: 'Begin your sign-in to a server, and get the URL to visit',
+    needs: 'self',
+    body: StartConnecting,
+    handle: ({ actor, params, body }) => startConnecting(actor, params.slug, body),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'my/connections',
+    summary: 'Finish your sign-in to a server, with the query that the callback received',
+    needs: 'self',
+    body: FinishConnecting,
+    status: 201,
+    handle: ({ actor, body }) => finishConnecting(actor, body),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'my/connections',
+    summary: 'List your accounts on servers',
+    needs: 'self',
+    handle: ({ actor }) => listConnections(actor),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'my/connections/{slug}',
+    summary: 'Disconnect your account on a server, and revoke its tokens',
+    needs: 'self',
+    handle: ({ actor, params }) => disconnect(actor, params.slug),
+  }),
+  publicRoute({
+    method: 'GET',
+    path: 'oauth-client',
+    summary: 'The callback URL to give an authorization server when registering Gatehouse there',
+    handle: async () => ({ callbackUrl: callbackUrl() }),
+  }),
+];

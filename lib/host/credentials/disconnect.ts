@@ -1,0 +1,30 @@
+import { inOrg } from '@/db/in-org';
+import { connections } from '@/db/schema/credentials';
+import { revokeTokens } from '@/lib/client/oauth/tokens';
+import { guardedFetch } from '@/lib/platform/egress/fetch';
+import { notFound } from '@/lib/platform/errors';
+import { type Actor, authorise } from '../access/actor';
+import { record } from '../audit/record';
+import { currentState, serverNamed } from '../catalog/state';
+import { decrypt } from '../keys/keys';
+import { closeConnections } from '../session/pool';
+import { type AccountSecret, accountOf } from './accounts';
+
+/** Forgets a member's tokens, then asks the authorization server to revoke them. `revoked` says whether it did. */
+export async function disconnect(actor: Actor, slug: string): Promise<{ revoked: boolean }> {
+  authorise(actor, 'self');
+  const { orgId, memberId } = actor;
+  const { serverId, secret, allow } = await inOrg(orgId, async (tx) => {
+    const state = await currentState(tx);
+    const server = serverNamed(state, slug);
+    const [row] = await tx.delete(connections).where(accountOf({ orgId, memberId, server })).returning();
+    if (!row?.connectedAt) throw notFound('connection');
+    await record(tx, { type: 'connection.revoked', actor, server: server.slug });
+    const secret: AccountSecret | null = row.secret ? JSON.parse(await decrypt(tx, row.secret)) : null;
+    return { serverId: server.id, secret, allow: state.egressAllow };
+  });
+  void closeConnections({ orgId, memberId, serverId });
+  return {
+    revoked: secret !== null && (await revokeTokens({ ...secret, fetch: guardedFetch({ allow }) }, secret.tokens)),
+  };
+}

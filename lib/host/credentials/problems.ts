@@ -1,0 +1,7 @@
+import { isClientError } from '@/lib/client/client-error';
+import { invalid } from '@/lib/platform/errors';
+
+/** Throws a server's or an authorization server's failure as a problem document. */
+export function throwAsProblem(error: unknown, extra: Record<string, unknown> = {}): never {
+  throw isClientError(error) ? invalid(error.code, error.message, { host: error.host, ...extra }) : error;
+}
