@@ -1,5 +1,5 @@
-import { foreignKey, index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import { members } from './accounts';
+import { index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { ofMember } from './accounts';
 import { at, bytes, id, isolated } from './columns';
 import { orgId } from './orgs';
 
@@ -23,7 +23,7 @@ export const attachments = pgTable(
   },
   (t) => [
     primaryKey({ columns: [t.orgId, t.id] }),
-    foreignKey({ columns: [t.orgId, t.memberId], foreignColumns: [members.orgId, members.id] }).onDelete('cascade'),
+    ofMember(t),
     index().on(t.orgId, t.conversationId),
     isolated(t.orgId),
   ],

@@ -1,5 +1,5 @@
-import { bigint, date, doublePrecision, foreignKey, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import { members } from './accounts';
+import { bigint, date, doublePrecision, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { ofMember } from './accounts';
 import { isolated } from './columns';
 import { orgId } from './orgs';
 
@@ -23,20 +23,12 @@ export const usage = pgTable(
     outputTokens: counter(),
     cost: doublePrecision().notNull().default(0),
   },
-  (t) => [
-    primaryKey({ columns: [t.orgId, t.day, t.memberId, t.model, t.server] }),
-    foreignKey({ columns: [t.orgId, t.memberId], foreignColumns: [members.orgId, members.id] }).onDelete('cascade'),
-    isolated(t.orgId),
-  ],
+  (t) => [primaryKey({ columns: [t.orgId, t.day, t.memberId, t.model, t.server] }), ofMember(t), isolated(t.orgId)],
 );
 
 /** Each member's cost for a month, so that checking a budget reads one row for each person. */
 export const spending = pgTable(
   'spending',
   { orgId: orgId(), month: date().notNull(), memberId: uuid().notNull(), cost: doublePrecision().notNull() },
-  (t) => [
-    primaryKey({ columns: [t.orgId, t.month, t.memberId] }),
-    foreignKey({ columns: [t.orgId, t.memberId], foreignColumns: [members.orgId, members.id] }).onDelete('cascade'),
-    isolated(t.orgId),
-  ],
+  (t) => [primaryKey({ columns: [t.orgId, t.month, t.memberId] }), ofMember(t), isolated(t.orgId)],
 );

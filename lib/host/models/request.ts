@@ -6,6 +6,7 @@ import type { OnDelta } from '@/lib/models/read-stream';
 import { type Streamed, streamAnswer } from '@/lib/models/stream-answer';
 import { guardedFetch } from '@/lib/platform/egress/fetch';
 import { limits } from '@/lib/platform/limits';
+import { tracedModel } from '@/lib/platform/telemetry/traced';
 import type { ModelSettings } from './settle';
 
 export type ModelRequest = {
@@ -44,14 +45,21 @@ export async function requestModel(
   const { prompt, tools = [], reasoning, signal, onDelta = () => undefined, retries = 3 } = request;
   // OpenAI would otherwise hold a schema to its strict mode, where every argument is required.
   const lenient = model.provider === 'openai' || model.provider === 'azure';
-  return streamAnswer(
-    { endpoint: model, secrets: model.secrets, language: await languageOf(model, egressAllow) },
-    {
-      prompt: request.cache ? withCachePoints(model, prompt) : prompt,
-      tools: lenient ? tools.map((tool) => ({ ...tool, strict: false })) : tools,
-      maxOutputTokens: request.maxOutputTokens ?? model.maxOutputTokens ?? undefined,
-      providerOptions: providerOptions(model, reasoning),
-    },
-    { signal, onDelta, retries, silenceMs: limits().modelSilenceMs, longestAnswer: limits().messageBytes },
+  const open = { endpoint: model, secrets: model.secrets, language: await languageOf(model, egressAllow) };
+  const call = {
+    prompt: request.cache ? withCachePoints(model, prompt) : prompt,
+    tools: lenient ? tools.map((tool) => ({ ...tool, strict: false })) : tools,
+    maxOutputTokens: request.maxOutputTokens ?? model.maxOutputTokens ?? undefined,
+    providerOptions: providerOptions(model, reasoning),
+  };
+  const { modelSilenceMs: silenceMs, messageBytes: longestAnswer } = limits();
+  return tracedModel(
+    { provider: model.provider, model: model.model },
+    () => streamAnswer(open, call, { signal, onDelta, retries, silenceMs, longestAnswer }),
+    ({ failure, tokens }) => ({
+      error: failure?.code,
+      inputTokens: tokens.inputTokens,
+      outputTokens: tokens.outputTokens,
+    }),
   );
 }

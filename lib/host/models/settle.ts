@@ -1,6 +1,7 @@
 import type { models } from '@/db/schema/models';
-import { type Provider, providerDefaults, type Secrets } from '@/lib/models/providers';
+import type { Provider, Secrets } from '@/lib/models/providers';
 import { invalid, type Problem } from '@/lib/platform/errors';
+import { bedrockUrl, providerDefaults } from './defaults';
 import type { ModelSettingsInput } from './input';
 
 export type ModelSettings = Omit<
@@ -42,8 +43,6 @@ export function settle(input: ModelSettingsInput, saved?: ModelSettings): ModelS
     starters: input.starters ?? saved?.starters ?? [],
   };
 }
-
-const bedrockUrl = (region: string | null | undefined): string => `https://bedrock-runtime.${region}.amazonaws.com`;
 
 /** Takes a base URL as people paste it: with the request's own path, or without the provider's fixed one. */
 function cleanUrl(typed: string | null, provider: Provider): string {

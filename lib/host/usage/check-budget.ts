@@ -6,8 +6,7 @@ import { modelsAt } from '@/lib/host/models/load';
 import { problem } from '@/lib/platform/errors';
 import { nextMonth, thisMonth } from './calendar';
 import { formatMoney } from './money';
-
-const warnAt = 0.8;
+import { shareOf, warnAt } from './share';
 
 /** The budget that is nearest to its end, once it is near enough to mention. */
 export async function budgetState(tx: Tx, standing: Standing): Promise<{ spent: boolean; message: string } | null> {
@@ -43,12 +42,6 @@ export async function budgetState(tx: Tx, standing: Standing): Promise<{ spent: 
         spent: false,
         message: `${budget} is ${Math.floor(share * 100)}% used. At 100% the chat stops until ${renewal}, unless an admin raises it.`,
       };
-}
-
-/** Rounded, since sums of floating-point costs fall just short of a budget that they reach. */
-function shareOf(used: number, budget: number | null): number {
-  if (budget === null) return 0;
-  return budget === 0 ? 1 : Number((used / budget).toFixed(9));
 }
 
 export async function checkBudget(tx: Tx, standing: Standing): Promise<{ warning: string | null }> {

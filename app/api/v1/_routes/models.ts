@@ -47,6 +47,7 @@ export const modelRoutes: Route[] = [
     path: 'models/{name}',
     summary: 'Remove a model and its key',
     needs: 'console:write',
+    status: 204,
     handle: ({ actor, params }) => removeModel(actor, params.name),
   }),
   orgRoute({

@@ -1,4 +1,5 @@
-import { type Provider, providerDefaults } from './providers';
+import { providerDefaults } from '@/lib/host/models/defaults';
+import type { Provider } from '@/lib/models/providers';
 
 export type Preset = {
   id: string;

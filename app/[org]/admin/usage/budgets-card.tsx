@@ -1,0 +1,90 @@
+'use client';
+
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { Button } from '@/app/_components/button';
+import { Card, Details } from '@/app/_components/card';
+import { Confirm } from '@/app/_components/dialog';
+import { Field, Input } from '@/app/_components/field';
+import { Notice } from '@/app/_components/notice';
+import { api } from '@/app/_lib/api';
+import { formatList } from '@/app/_lib/format';
+import { refresh } from '@/app/_lib/use-api';
+import { useViewer } from '@/app/_lib/use-viewer';
+import { formatMoney } from '@/lib/host/usage/money';
+import type { UsageReport } from '@/lib/host/usage/report';
+import { BudgetMeter } from './budget-meter';
+
+export const amountOf = (text: string | undefined): number | null => (text ? Number(text) : null);
+
+export function BudgetsCard({ report: { budgets, currency, total, unpriced } }: { report: UsageReport }): ReactNode {
+  const viewer = useViewer();
+  const [editing, setEditing] = useState(false);
+
+  async function save(values: Record<string, string>): Promise<void> {
+    if (values.currency !== currency) await api.patch('assistant', { currency: values.currency });
+    await api.patch('budgets', { organisation: amountOf(values.organisation), member: amountOf(values.member) });
+    await refresh('usage');
+  }
+
+  return (
+    <Card
+      title="Monthly budgets"
+      description="Members are warned at 80%. At 100% the chat stops until the next month, or until the budget is raised."
+      actions={viewer.can('console:write') && <Button onClick={() => setEditing(true)}>Set budgets</Button>}
+    >
+      <Details
+        items={[
+          [
+            'Organisation',
+            <BudgetMeter
+              key="used"
+              label="The organisation’s budget"
+              used={total.cost}
+              budget={budgets.organisation}
+              currency={currency}
+            />,
+          ],
+          [
+            'Each member',
+            budgets.member === null ? (
+              <span key="none" className="text-muted">
+                No limit
+              </span>
+            ) : (
+              `${formatMoney(budgets.member, currency)}, unless they have their own`
+            ),
+          ],
+        ]}
+      />
+      {unpriced.length > 0 && (
+        <Notice tone="warn">
+          No prices are set for {formatList(unpriced)}, so that use counts towards no budget. Enter them under{' '}
+          <Link className="link" href={viewer.href('admin/models')}>
+            Models
+          </Link>
+          .
+        </Notice>
+      )}
+      {editing && (
+        <Confirm
+          title="Monthly budgets"
+          description="Leave an amount empty for no limit."
+          confirmLabel="Save"
+          onConfirm={save}
+          onClose={() => setEditing(false)}
+        >
+          <Field name="organisation" label="For the organisation">
+            <Input type="number" min={0} step="any" placeholder="No limit" defaultValue={budgets.organisation ?? ''} />
+          </Field>
+          <Field name="member" label="For each member">
+            <Input type="number" min={0} step="any" placeholder="No limit" defaultValue={budgets.member ?? ''} />
+          </Field>
+          <Field name="currency" label="Currency" hint="For prices and budgets. Changing it converts nothing.">
+            <Input required className="w-24" autoCapitalize="characters" defaultValue={currency} />
+          </Field>
+        </Confirm>
+      )}
+    </Card>
+  );
+}

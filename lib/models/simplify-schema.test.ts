@@ -1,0 +1,72 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { expectPortableSchema } from '@/e2e/models/portable-schema';
+import { simplifySchema } from './simplify-schema';
+
+test('references are inlined, and a constraint that is left out is told in words', () => {
+  const schema = simplifySchema({
+    $defs: { 'a/b': { type: 'number', exclusiveMinimum: 0, description: 'In pence.' } },
+    allOf: [{ properties: { amount: { $ref: '#/$defs/a~1b' } }, required: ['amount', 'absent'] }],
+    properties: { note: { anyOf: [{ type: 'string' }, { type: 'null' }] }, level: { enum: [1, 2] } },
+  });
+  expect(schema).toEqual({
+    type: 'object',
+    properties: {
+      amount: { type: 'number', description: 'In pence. (exclusiveMinimum: 0)' },
+      note: { type: 'string' },
+      level: { type: 'number', description: '(one of [1,2])' },
+    },
+    required: ['amount'],
+  });
+});
+
+test('a choice at the root becomes one object that requires only what every choice does', () => {
+  const choice = (kind, key) => ({
+    properties: { kind: { const: kind }, [key]: { type: 'string' } },
+    required: ['kind', key],
+  });
+  expect(simplifySchema({ oneOf: [choice('mail', 'to'), choice('chat', 'room')] })).toEqual({
+    type: 'object',
+    description: 'Give one of these sets of arguments: kind, to | kind, room.',
+    properties: { kind: { type: 'string', enum: ['mail', 'chat'] }, to: { type: 'string' }, room: { type: 'string' } },
+    required: ['kind'],
+  });
+});
+
+test('a schema that refers to itself, or doubles at each level, stays small and keeps its arguments', () => {
+  const $defs = { l40: { type: 'string' } };
+  for (let level = 0; level < 40; level += 1) {
+    const next = { $ref: `#/$defs/l${level + 1}` };
+    $defs[`l${level}`] = { properties: { a: next, b: next, c: next, d: next }, allOf: [next, next] };
+  }
+  const schema = simplifySchema({
+    $defs,
+    properties: { tree: { $ref: '#/$defs/l0' }, self: { $ref: '#' }, last: { type: 'boolean' } },
+  });
+  expectPortableSchema(schema);
+  expect(schema.properties.last).toEqual({ type: 'boolean' });
+  expect(JSON.stringify(schema).length).toBeLessThan(150_000);
+});
+
+test('whatever a server sends comes out in the subset that all providers take', () => {
+  const { schema } = fc.letrec((tie) => {
+    const child = fc.oneof({ maxDepth: 3 }, fc.jsonValue({ maxDepth: 1 }), tie('schema'));
+    const children = fc.array(child, { maxLength: 3 });
+    const keywords = {
+      type: fc.constantFrom('object', 'array', 'string', 'null', 'date', ['array', 'null'], ['integer', 'object'], 7),
+      $ref: fc.constantFrom('#', '#/properties/a', '#/%zz', 'other.json'),
+      properties: fc.dictionary(fc.constantFrom('a', 'b', '__proto__'), child),
+      required: fc.constantFrom(['a'], ['a', 'a', 'z'], true),
+      enum: fc.array(fc.jsonValue({ maxDepth: 1 }), { maxLength: 3 }),
+      items: fc.oneof(child, children),
+      oneOf: children,
+      allOf: children,
+      description: fc.jsonValue({ maxDepth: 0 }),
+    };
+    return { schema: fc.record(keywords, { requiredKeys: [] }) };
+  });
+  fc.assert(
+    fc.property(schema, (any) => expectPortableSchema(simplifySchema(any))),
+    { numRuns: 60 },
+  );
+});
