@@ -3,6 +3,8 @@ export type Known = {
   servers: Map<string, KnownServer>;
   groups: string[];
   models: string[];
+  /** Models that the policy in force names. An entry outlives its model, so that adding it again sheds no limit. */
+  publishedModels: string[];
 };
 
 export type KnownServer = {

@@ -33,7 +33,12 @@ const tools = new Map([
   ['reply', { fingerprint: 'r2', arguments: ['to', 'body'] }],
 ]);
 const desk = { tools, setAside: new Map(), oncePinned: new Set(['close']), prompts: [], instructions: null };
-const known = { servers: new Map([['desk', desk]]), groups: ['support', 'finance'], models: ['local'] };
+const known = {
+  servers: new Map([['desk', desk]]),
+  groups: ['support', 'finance'],
+  models: ['local'],
+  publishedModels: [],
+};
 
 describe('a file as people save it', () => {
   const json = JSON.stringify(document, null, '\t');

@@ -14,7 +14,10 @@ export function warningsFor(policy: Policy, known: Known): Issue[] {
   const rules = (policy.document.rules ?? []).flatMap((rule, index) =>
     ruleWarnings(policy, rule, known).map((message) => ({ path: ['rules', index], message })),
   );
-  return [...servers, ...flowWarnings(policy), ...rules];
+  const models = known.publishedModels
+    .filter((name) => policy.models.has(name) && !known.models.includes(name))
+    .map((name) => ({ path: ['models', name], message: `The model ${name} has been removed.` }));
+  return [...servers, ...models, ...flowWarnings(policy), ...rules];
 }
 
 function serverWarnings(policy: Policy, slug: string, server: ServerPolicy, live: KnownServer | undefined): Issue[] {

@@ -1,3 +1,155 @@
-import type { Route } from '../_http/route';
+import { AsksQuery, countAsks } from '@/lib/host/policies/asks';
+import { checkPolicy, previewPolicy } from '@/lib/host/policies/check';
+import { listNames } from '@/lib/host/policies/names';
+import { listPauses, setMemberPaused, setOrganisationPaused } from '@/lib/host/policies/pause';
+import { PublishQuery, publishPolicy, revertPolicy } from '@/lib/host/policies/publish';
+import { getPolicy, getRevision, listRevisions, type Revision, RevisionQuery } from '@/lib/host/policies/revisions';
+import { findReach, RedecideInput, redecideCall, SimulateInput, simulateCall } from '@/lib/host/policies/simulate';
+import { Subject } from '@/lib/host/policies/subject';
+import { PolicyDocument } from '@/lib/host/policy/document';
+import { policyJsonSchema } from '@/lib/host/policy/json-schema';
+import { jsonResponse } from '../_http/respond';
+import { orgRoute, publicRoute, type Route } from '../_http/route';
 
-export const policyRoutes: Route[] = [];
+const POLICY_TEXT = { body: PolicyDocument, raw: { as: 'text', limit: 'policyBytes' } } as const;
+
+function withEtag(revision: Revision): Response {
+  const response = jsonResponse(revision, 200);
+  response.headers.set('etag', `"${revision.revision}"`);
+  return response;
+}
+
+const documentRoutes: Route[] = [
+  publicRoute({
+    method: 'GET',
+    path: 'policy.schema.json',
+    summary: 'The JSON Schema of a policy file, for editors',
+    handle: async () => policyJsonSchema,
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'policy',
+    summary: 'The policy in force, as a document and as YAML text',
+    needs: 'console:read',
+    handle: async ({ actor }) => withEtag(await getPolicy(actor)),
+  }),
+  orgRoute({
+    method: 'PUT',
+    path: 'policy',
+    summary: 'Publish a policy given as JSON or YAML. With If-Match, 412 unless that revision is in force',
+    needs: 'console:write',
+    ...POLICY_TEXT,
+    query: PublishQuery,
+    handle: async ({ actor, body, query, request }) =>
+      withEtag(await publishPolicy(actor, body, { note: query.note, ifMatch: request.headers.get('if-match') })),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'policy/revisions',
+    summary: 'Revisions and their authors, newest first',
+    needs: 'console:read',
+    query: RevisionQuery,
+    handle: ({ actor, query }) => listRevisions(actor, query),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'policy/revisions/{revision}',
+    summary: 'One revision',
+    needs: 'console:read',
+    handle: ({ actor, params }) => getRevision(actor, params.revision),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'policy/revisions/{revision}/revert',
+    summary: 'Publish an earlier revision again, as a new one. Takes If-Match',
+    needs: 'console:write',
+    handle: async ({ actor, params, request }) =>
+      withEtag(await revertPolicy(actor, params.revision, request.headers.get('if-match'))),
+  }),
+];
+
+const questionRoutes: Route[] = [
+  orgRoute({
+    method: 'POST',
+    path: 'policy/check',
+    summary: 'The errors, warnings and test results of a draft',
+    needs: 'console:read',
+    ...POLICY_TEXT,
+    handle: ({ actor, body }) => checkPolicy(actor, body),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'policy/preview',
+    summary: 'Check a draft, show its difference, and replay recent calls against it',
+    needs: 'console:read',
+    ...POLICY_TEXT,
+    handle: ({ actor, body }) => previewPolicy(actor, body),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'policy/simulate',
+    summary: 'Decide an imagined call',
+    needs: 'console:read',
+    body: SimulateInput,
+    handle: ({ actor, body }) => simulateCall(actor, body),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'policy/replay',
+    summary: 'Decide one recorded call again, from its stored facts',
+    needs: 'console:read',
+    body: RedecideInput,
+    handle: ({ actor, body }) => redecideCall(actor, body),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'policy/reach',
+    summary: 'What a person can reach, and why',
+    needs: 'console:read',
+    body: Subject,
+    handle: ({ actor, body }) => findReach(actor, body),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'policy/asks',
+    summary: 'Which reasons ask most, and how often they are approved',
+    needs: 'console:read',
+    query: AsksQuery,
+    handle: ({ actor, query }) => countAsks(actor, query),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'policy/names',
+    summary: 'The servers, tools, groups and models that a policy can name',
+    needs: 'console:read',
+    handle: ({ actor }) => listNames(actor),
+  }),
+];
+
+const pauseRoutes: Route[] = [
+  orgRoute({
+    method: 'GET',
+    path: 'pauses',
+    summary: 'What is paused',
+    needs: 'console:read',
+    handle: ({ actor }) => listPauses(actor),
+  }),
+  ...(['pause', 'resume'] as const).flatMap((verb) => [
+    orgRoute({
+      method: 'POST',
+      path: verb,
+      summary: verb === 'pause' ? 'Deny every call in the organisation' : 'End the organisation’s pause',
+      needs: 'console:write',
+      handle: ({ actor }) => setOrganisationPaused(actor, verb === 'pause'),
+    }),
+    orgRoute({
+      method: 'POST',
+      path: `members/{id}/${verb}`,
+      summary: verb === 'pause' ? 'Deny every call of one member' : 'End a member’s pause',
+      needs: 'console:write',
+      handle: ({ actor, params }) => setMemberPaused(actor, params.id, verb === 'pause'),
+    }),
+  ]),
+];
+
+export const policyRoutes: Route[] = [...documentRoutes, ...questionRoutes, ...pauseRoutes];
