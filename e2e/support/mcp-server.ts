@@ -31,6 +31,7 @@ export type TestMcpServer = {
 /** A real MCP server on loopback: the v2 SDK serves the modern era and the v1 SDK, with sessions, the legacy one. */
 export async function startMcpServer(initial: McpServerOptions): Promise<TestMcpServer> {
   const options = { ...initial };
+  const { host = '127.0.0.1' } = options;
   const received: Received[] = [];
   const newEndpoint = () => (options.era === 'modern' ? modernEndpoint(options) : legacyEndpoint(options));
   let endpoint = newEndpoint();
@@ -52,7 +53,7 @@ export async function startMcpServer(initial: McpServerOptions): Promise<TestMcp
 
   async function listen(port: number): Promise<Server> {
     const server = createServer(getRequestListener(handle, { overrideGlobalObjects: false }));
-    await new Promise<void>((resolve, reject) => server.once('error', reject).listen(port, '127.0.0.1', resolve));
+    await new Promise<void>((resolve, reject) => server.once('error', reject).listen(port, host, resolve));
     return server;
   }
 
@@ -66,7 +67,7 @@ export async function startMcpServer(initial: McpServerOptions): Promise<TestMcp
   }
 
   return {
-    url: `http://127.0.0.1:${port}/mcp`,
+    url: `http://${host}:${port}/mcp`,
     received,
     calls: (name) => received.filter((entry) => entry.method === 'tools/call' && (!name || entry.name === name)),
     setTools(tools, { notify = true } = {}) {

@@ -28,6 +28,8 @@ export type TestTool = {
 export type McpServerOptions = {
   era: 'modern' | 'legacy';
   name?: string;
+  /** Another loopback address, for one that the egress guard does not allow. */
+  host?: `127.${string}`;
   instructions?: string;
   tools?: Record<string, TestTool>;
   /** By URI. A URI with `{variables}` is listed as a template, and `text` may be a function of the URI that is read. */

@@ -12,7 +12,7 @@ import { pruneDefinitions, storeDefinitions } from '../catalog/definitions';
 import { sortedJson } from '../catalog/fingerprint';
 import { changeServer, currentState, serverNamed } from '../catalog/state';
 import { dropServerCredentials } from '../credentials/drop';
-import { keepSecrets } from '../credentials/server-auth';
+import { keepSecrets, type ServerAuth } from '../credentials/server-auth';
 import { encrypt } from '../keys/keys';
 import type { Policy } from '../policy/compile';
 import { closeConnections } from '../session/pool';
@@ -58,17 +58,22 @@ export async function editServer(actor: Actor, slug: string, input: unknown): Pr
       throw conflict('server_changed', 'Someone else has just changed this server. Reload it and try again.');
     }
     await changeServer(tx, server.id, { name });
+    if (moved || clientOf(auth) !== clientOf(now.auth)) await dropServerCredentials(tx, server.id);
     if (trial) await saveAccess(tx, server.id, trial);
     if (trial && moved) await saveMove(tx, state.policy, now, url, trial);
     const payload = { before: settingsOf(now), after: settingsOf({ name, url, auth: trial?.auth ?? auth }) };
     await record(tx, { type: 'server.updated', actor, server: server.slug, subject: server.id, payload });
   });
-  if (trial?.listing) await checkServer(actor.orgId, server.id, { depth: 'probe', by: actor.memberId });
+  if (trial) await checkServer(actor.orgId, server.id, { depth: 'probe', by: actor.memberId });
   return getServer(actor, slug);
 }
 
+/** Tokens belong to one client of one issuer. A new secret or scope for that client disconnects nobody. */
+function clientOf(auth: ServerAuth): string {
+  return auth.kind === 'none' || auth.kind === 'headers' ? auth.kind : `${auth.kind} ${auth.clientId} ${auth.issuer}`;
+}
+
 async function saveAccess(tx: Tx, serverId: string, { auth, lastError }: Trial): Promise<void> {
-  await dropServerCredentials(tx, serverId);
   await tx.delete(variants).where(eq(variants.serverId, serverId));
   const secret = await encrypt(tx, JSON.stringify(auth));
   await changeServer(tx, serverId, { auth: secret, lastError, failures: 0, checkedAt: sql`now()` });

@@ -24,9 +24,13 @@ function parseLoosely(pasted: string): unknown {
   const quoted = spaced.includes('"') ? spaced : spaced.replace(/[“”]/g, '"');
   const text = /^\s*"/.test(quoted) ? `{${quoted}\n}` : quoted;
   const errors: ParseError[] = [];
-  const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true });
-  if (!errors[0]) return value;
-  const line = text.slice(0, errors[0].offset).split('\n').length;
+  try {
+    const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true });
+    if (errors.length === 0) return value;
+  } catch {
+    // The parser recurses, so brackets nested thousands deep overflow its stack.
+  }
+  const line = text.slice(0, errors[0]?.offset ?? 0).split('\n').length;
   throw mistake(`This is not valid JSON. Look for a missing comma, quote or bracket near line ${line}.`);
 }
 

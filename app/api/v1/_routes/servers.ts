@@ -1,5 +1,8 @@
 import { PageQuery } from '@/lib/host/paging';
+import { answerReview, Review } from '@/lib/host/review/answer';
 import { reviewQueue } from '@/lib/host/review/queue';
+import { addSample } from '@/lib/host/sample/add';
+import { removeSample } from '@/lib/host/sample/remove';
 import { addServer, NewServer } from '@/lib/host/servers/add';
 import { editServer, ServerEdit } from '@/lib/host/servers/edit';
 import { importServers, ServerImport } from '@/lib/host/servers/import';
@@ -8,6 +11,7 @@ import { myPrompts, myResources } from '@/lib/host/servers/my-content';
 import { setServerPaused } from '@/lib/host/servers/pause';
 import { getServer, listServers } from '@/lib/host/servers/read';
 import { refreshServer } from '@/lib/host/servers/refresh';
+import { removeServer } from '@/lib/host/servers/remove';
 import { orgRoute, type Route } from '../_http/route';
 
 export const serverRoutes: Route[] = [
@@ -52,6 +56,14 @@ export const serverRoutes: Route[] = [
     handle: ({ actor, params, body }) => editServer(actor, params.slug, body),
   }),
   orgRoute({
+    method: 'DELETE',
+    path: 'servers/{slug}',
+    summary: 'Remove a server and its part of the policy',
+    needs: 'console:write',
+    status: 204,
+    handle: ({ actor, params }) => removeServer(actor, params.slug),
+  }),
+  orgRoute({
     method: 'POST',
     path: 'servers/{slug}/refresh',
     summary: 'Probe and list a server again',
@@ -81,6 +93,15 @@ export const serverRoutes: Route[] = [
     handle: ({ actor, query }) => reviewQueue(actor, query),
   }),
   orgRoute({
+    method: 'POST',
+    path: 'review',
+    summary: 'Accept or remove changed tools, in one policy revision',
+    needs: 'console:write',
+    body: Review,
+    status: 204,
+    handle: ({ actor, body }) => answerReview(actor, body),
+  }),
+  orgRoute({
     method: 'GET',
     path: 'my/servers',
     summary: 'List the servers that you may use',
@@ -103,5 +124,21 @@ export const serverRoutes: Route[] = [
     needs: 'chat',
     query: MyQuery,
     handle: ({ actor, query }) => myPrompts(actor, query),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'sample',
+    summary: 'Add the sample servers, their policy and the scripted model',
+    needs: 'console:write',
+    status: 201,
+    handle: ({ actor }) => addSample(actor),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'sample',
+    summary: 'Remove the sample',
+    needs: 'console:write',
+    status: 204,
+    handle: ({ actor }) => removeSample(actor),
   }),
 ];

@@ -1,0 +1,71 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { ActionButton } from '@/app/_components/action-button';
+import { ButtonLink } from '@/app/_components/button';
+import { Notice } from '@/app/_components/notice';
+import { api } from '@/app/_lib/api';
+import { plural } from '@/app/_lib/format';
+import { useViewer } from '@/app/_lib/use-viewer';
+import { ConnectButton } from '@/app/[org]/account/connections/connect-button';
+import type { ServerView } from '@/lib/host/servers/views';
+import { actOnServer } from './server-actions';
+
+/** Whatever keeps this server from working, each with the next step. */
+export function ServerNotices({ server }: { server: ServerView }): ReactNode {
+  const { can, href, operator } = useViewer();
+  const { slug, health, lastError, paused } = server;
+  const writable = can('console:write');
+  const suspended = server.tools.filter((tool) => tool.suspended).length;
+  const host = operator && lastError?.code === 'egress_refused' && lastError.host;
+
+  const resume = writable && (
+    <ActionButton size="sm" action={() => actOnServer(slug, 'resume')}>
+      Resume
+    </ActionButton>
+  );
+  const allow = host && (
+    <ActionButton size="sm" action={() => api.post('egress-allow', { host }).then(() => actOnServer(slug, 'refresh'))}>
+      Allow {host}
+    </ActionButton>
+  );
+  const review = (
+    <ButtonLink size="sm" href={href('admin/review')}>
+      Review changes
+    </ButtonLink>
+  );
+
+  return (
+    <>
+      {paused && (
+        <Notice tone="warn" title="This server is paused" action={resume}>
+          Its tools are not offered, and every call to it is blocked.
+        </Notice>
+      )}
+      {health === 'failing' && (
+        <Notice tone="danger" title="The last check failed" action={allow}>
+          {lastError?.message} {!paused && 'Gatehouse keeps trying by itself.'}
+        </Notice>
+      )}
+      {health === 'needs-sign-in' && (
+        <Notice
+          tone="accent"
+          title="Sign in to list this server’s tools"
+          action={writable && <ConnectButton slug={slug} />}
+        >
+          Its tools are listed through an admin’s account. Each member connects their own when they first use it.
+        </Notice>
+      )}
+      {suspended > 0 && (
+        <Notice tone="warn" title={`${plural(suspended, 'tool is', 'tools are')} suspended`} action={review}>
+          What the server lists is no longer what was published.
+        </Notice>
+      )}
+      {server.warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { inOrg } from '@/db/in-org';
+import { servers } from '@/db/schema/servers';
+import { type Actor, authorise } from '../access/actor';
+import { currentState } from '../catalog/state';
+import { addModel } from '../models/add';
+import { readModels } from '../models/load';
+import { editPolicy } from '../policies/publish';
+import { withoutServers } from '../policy/references';
+import { addServer } from '../servers/add';
+import { isSampleUrl, sampleUrl } from './addresses';
+import { MODEL_NAME, SERVICES, type Service, STARTERS, withSample } from './contents';
+
+export type Sample = { servers: string[]; model: string; starters: string[] };
+
+/** Adds the sample as an admin would by hand. Whatever is already there is kept, so a repeat finishes a broken try. */
+export async function addSample(actor: Actor): Promise<Sample> {
+  authorise(actor, 'console:write');
+  const slugs = {
+    helpdesk: await ensureServer(actor, 'helpdesk'),
+    directory: await ensureServer(actor, 'directory'),
+    web: await ensureServer(actor, 'web'),
+  };
+  const all = Object.values(slugs);
+  await inOrg(actor.orgId, async (tx) => {
+    const { policy } = await currentState(tx, { lock: true });
+    if (all.every((slug) => policy.servers.has(slug))) return;
+    await editPolicy(tx, actor, 'Add the sample', (document) => withSample(withoutServers(document, all), slugs));
+  });
+  return { servers: all, model: await ensureModel(actor), starters: STARTERS };
+}
+
+async function ensureServer(actor: Actor, service: Service): Promise<string> {
+  const url = sampleUrl(service, 'mcp');
+  const rows = await inOrg(actor.orgId, (tx) =>
+    tx.select({ slug: servers.slug, url: servers.url, removedAt: servers.removedAt }).from(servers),
+  );
+  const present = rows.find((row) => row.url === url && !row.removedAt);
+  if (present) return present.slug;
+
+  // A slug is never reused, so a sample that is added again is numbered.
+  const taken = new Set(rows.map(({ slug }) => slug));
+  let slug = `sample-${service}`;
+  for (let number = 2; taken.has(slug); number++) slug = `sample-${service}-${number}`;
+  await addServer(actor, { slug, url, name: SERVICES[service] });
+  return slug;
+}
+
+async function ensureModel(actor: Actor): Promise<string> {
+  const { models } = await inOrg(actor.orgId, readModels);
+  const present = models.find(({ baseUrl }) => isSampleUrl(baseUrl ?? ''));
+  if (present) return present.name;
+  const settings = { provider: 'openai-compatible', baseUrl: sampleUrl('model', 'v1'), model: 'scripted' };
+  await addModel(actor, { ...settings, name: MODEL_NAME, scripted: true, starters: STARTERS });
+  return MODEL_NAME;
+}

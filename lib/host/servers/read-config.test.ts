@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { readConfig } from './read-config';
+
+const url = 'https://mcp.docs.example/mcp';
+const entry = `"docs": { "url": "${url}" }`;
+
+test.each([
+  ['a whole file', `{ "theme": "dark", "mcpServers": { ${entry} } }`],
+  ['a servers section with inputs', `{ "inputs": [], "servers": { ${entry} } }`],
+  ['editor settings', `{ "editor.tabSize": 2, "mcp": { "servers": { ${entry} } } }`],
+  ['comments and trailing commas', `{\n// ours\n"servers": { /* x */ ${entry}, }, }`],
+  ['a BOM and CRLF', `\ufeff{\r\n"mcpServers": {\r\n${entry}\r\n}\r\n}\r\n`],
+  ['a code fence with prose', `Add this:\r\n\`\`\`json\r\n{ "mcpServers": { ${entry} } }\r\n\`\`\`\r\nThen restart.`],
+  ['a section without its braces', `"mcpServers": { ${entry} },`],
+  ['one named entry', entry],
+  ['one bare entry', `{ "type": "http", "url": "${url}" }`],
+  ['a list', `{ "servers": [{ "name": "docs", "url": "${url}" }] }`],
+  ['curly quotes and fixed spaces', `{\u00a0“docs”: { “url”: “${url}” } }`],
+  ['serverUrl', `{ "mcpServers": { "docs": { "serverUrl": "${url}" } } }`],
+  ['httpUrl', `{ "mcpServers": { "docs": { "httpUrl": "${url}" } } }`],
+])('reads %s', (_, text) => {
+  expect(readConfig(text)).toEqual([{ name: 'docs', url, headers: {} }]);
+});
+
+test.each([
+  [{ command: 'uvx', args: ['files'] }, /stdio/],
+  [{ command: 'npx', args: ['mcp-remote', url] }, `relays to ${url}`],
+  [{ url, headers: { Authorization: `Bearer \${input:token}` } }, `placeholder \${input:token}`],
+  [{ url: `${url}?key=YOUR_API_KEY` }, 'placeholder YOUR_API_KEY'],
+  [{ url, disabled: true }, /switched off/],
+])('refuses %j by name', (server, reason) => {
+  const [read] = readConfig(JSON.stringify({ mcpServers: { mine: server } }));
+  expect(read.name).toBe('mine');
+  expect(read.refusal).toMatch(reason);
+});
+
+test('says where broken JSON goes wrong, and when there is nothing to import', () => {
+  expect(() => readConfig(`{\n"servers": {\n${entry}\n${entry} } }`)).toThrow('line 4');
+  expect(() => readConfig('{ "mcpServers": {} }')).toThrow('no servers');
+  expect(() => readConfig('['.repeat(100_000))).toThrow('not valid JSON');
+});
