@@ -63,6 +63,7 @@ CREATE TABLE "audit_checkpoints" (
 	"sealed_at" timestamp (3) with time zone NOT NULL,
 	"erasures" json,
 	"signature" text NOT NULL,
+	"public_key" text NOT NULL,
 	"earliest" timestamp (3) with time zone NOT NULL,
 	"latest" timestamp (3) with time zone NOT NULL,
 	CONSTRAINT "audit_checkpoints_org_id_last_seq_pk" PRIMARY KEY("org_id","last_seq")
@@ -97,6 +98,16 @@ CREATE TABLE "audit_events" (
 );
 --> statement-breakpoint
 ALTER TABLE "audit_events" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "audit_former_keys" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"public_key" text NOT NULL,
+	"last_seq" bigint NOT NULL,
+	"signature" text NOT NULL,
+	CONSTRAINT "audit_former_keys_org_id_id_pk" PRIMARY KEY("org_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "audit_former_keys" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "audit_payloads" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"event_id" uuid NOT NULL,
@@ -460,6 +471,7 @@ ALTER TABLE "attachments" ADD CONSTRAINT "attachments_org_id_orgs_id_fk" FOREIGN
 ALTER TABLE "attachments" ADD CONSTRAINT "attachments_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_checkpoints" ADD CONSTRAINT "audit_checkpoints_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_events" ADD CONSTRAINT "audit_events_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audit_former_keys" ADD CONSTRAINT "audit_former_keys_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_payloads" ADD CONSTRAINT "audit_payloads_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_seals" ADD CONSTRAINT "audit_seals_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_sources" ADD CONSTRAINT "audit_sources_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -530,6 +542,7 @@ CREATE POLICY "own_organisation" ON "tokens" AS PERMISSIVE FOR ALL TO public USI
 CREATE POLICY "own_organisation" ON "attachments" AS PERMISSIVE FOR ALL TO public USING ("attachments"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_checkpoints" AS PERMISSIVE FOR ALL TO public USING ("audit_checkpoints"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_events" AS PERMISSIVE FOR ALL TO public USING ("audit_events"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "audit_former_keys" AS PERMISSIVE FOR ALL TO public USING ("audit_former_keys"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_payloads" AS PERMISSIVE FOR ALL TO public USING ("audit_payloads"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_seals" AS PERMISSIVE FOR ALL TO public USING ("audit_seals"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_sources" AS PERMISSIVE FOR ALL TO public USING ("audit_sources"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint

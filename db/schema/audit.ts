@@ -117,6 +117,8 @@ export const auditCheckpoints = pgTable(
     sealedAt: at().notNull(),
     erasures: json().$type<{ eventId: string; before: string; member: string | null }[]>(),
     signature: text().notNull(),
+    /** Kept for the day that the private key is lost. Nothing trusts it until the next key has vouched for it. */
+    publicKey: text().notNull(),
     /** The span of its events' times, to find the batches of a date range. */
     earliest: at().notNull(),
     latest: at().notNull(),
@@ -126,6 +128,13 @@ export const auditCheckpoints = pgTable(
     index('audit_checkpoints_erasures_index').on(t.orgId, t.lastSeq).where(sql`${t.erasures} is not null`),
     isolated(t.orgId),
   ],
+);
+
+/** Keys that signed the chain up to `lastSeq` and were then lost. `signature` is their successor's word for them. */
+export const auditFormerKeys = pgTable(
+  'audit_former_keys',
+  { orgId: orgId(), id: id(), publicKey: text().notNull(), lastSeq: seq().notNull(), signature: text().notNull() },
+  (t) => [primaryKey({ columns: [t.orgId, t.id] }), isolated(t.orgId)],
 );
 
 const count = () => integer().notNull();

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { description, version } from '@/package.json';
+import { auditCommand } from './audit';
 import { backupCommand, restoreCommand } from './backup';
 import { rotateSecretCommand } from './rotate-secret';
 
@@ -14,6 +15,7 @@ export const program = new Command('gatehouse')
   .description(description)
   .version(version)
   .addCommand(serveCommand())
+  .addCommand(auditCommand())
   .addCommand(backupCommand())
   .addCommand(restoreCommand())
   .addCommand(rotateSecretCommand())

@@ -33,6 +33,7 @@ const LIMITS = {
   parallelCallsPerServer: [100, 'Calls at once to one server'],
   serversPerOrganisation: [500, 'Servers in one organisation'],
   toolsPerServer: [2000, 'Tools on one server'],
+  webhooksPerOrganisation: [20, 'Webhooks in one organisation'],
   schemaBytes: [512 * KiB, 'A schema'],
   schemaDepth: [64, 'A schema’s depth'],
   schemaCpuMs: [100, 'Checking a value against a schema'],

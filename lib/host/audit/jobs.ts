@@ -1,10 +1,20 @@
-import { orgsToSeal } from '@/db/lookups/audit';
+import { orgsToSeal, orgsToVerify, orgsWithPendingErasures } from '@/db/lookups/audit';
+import { deliveryJob } from '@/lib/host/delivery/job';
+import { finishErasures } from '@/lib/host/retention/erase-payloads';
 import type { Job } from '@/lib/platform/jobs';
 import { limits } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
 import { sealAll } from './chain/seal';
+import { verifyRecord } from './integrity/verify-record';
 
-export const auditJobs = (): Job[] => [forEachOrg('seal', limits().sweepMs, orgsToSeal, sealAll)];
+const MINUTE_MS = 60_000;
+
+export const auditJobs = (): Job[] => [
+  forEachOrg('seal', limits().sweepMs, orgsToSeal, sealAll),
+  forEachOrg('verify', 10 * MINUTE_MS, orgsToVerify, (orgId) => verifyRecord(orgId, null)),
+  forEachOrg('erase', MINUTE_MS, orgsWithPendingErasures, finishErasures),
+  deliveryJob(),
+];
 
 /** One organisation's failure must not hold up the others. */
 function forEachOrg(

@@ -31,6 +31,7 @@ export type NewEvent = {
 };
 
 const LONGEST_NAME = 200;
+const DEEPEST_PAYLOAD = 200;
 
 /** Appends events in the transaction of the change that they describe, in one statement. Returns their ids. */
 export async function record(tx: Tx, ...events: NewEvent[]): Promise<string[]> {
@@ -40,7 +41,7 @@ export async function record(tx: Tx, ...events: NewEvent[]): Promise<string[]> {
     id: newId(),
     actor: actor?.memberId,
     server: server && shortName(server),
-    tool: tool && shortName(rest.kind === 'resource' ? withoutQuery(tool) : tool),
+    tool: tool && shortName(rest.kind === 'resource' ? bareUri(tool, rest.restricted) : tool),
     ...erases,
     ...(payload && storedPayload(payload)),
   }));
@@ -71,7 +72,9 @@ function shortName(name: string): string {
   return name.slice(0, LONGEST_NAME).replace(/[\p{Cc}\p{Cs}]/gu, '\uFFFD');
 }
 
-function withoutQuery(uri: string): string {
+/** A URI can carry data. Its query is left to the payload, and all but its scheme if the data could be restricted. */
+function bareUri(uri: string, restricted = false): string {
+  if (restricted) return `${/^[a-z][\w+.-]{0,30}:/i.exec(uri)?.[0] ?? ''}…`;
   return uri.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//');
 }
 
@@ -81,11 +84,13 @@ function storedPayload(payload: Record<string, unknown>): { salt: string; body: 
   const body = JSON.stringify(payload).replace(/\\\\|\\ud[89a-f][0-9a-f]{2}/g, (found) =>
     found === '\\\\' ? found : '\uFFFD',
   );
-  try {
-    return { salt, body, digest: payloadDigest(salt, JSON.parse(body)) };
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    // Nested too deeply to put in canonical form. It is kept whole, as text.
-    return storedPayload({ json: body });
-  }
+  const stored: unknown = JSON.parse(body);
+  // A verifier must be able to put it in canonical form on any stack, so a very deep one is kept whole, as text.
+  if (nestsDeeperThan(stored, DEEPEST_PAYLOAD)) return storedPayload({ json: body });
+  return { salt, body, digest: payloadDigest(salt, stored) };
+}
+
+function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
 }

@@ -35,6 +35,8 @@ export const Header = z.strictObject({
   previous: hash,
   withheld: z.enum(['none', 'restricted', 'all']),
   publicKey: z.string(),
+  /** Oldest first. Each signed the checkpoints up to its `lastSeq`. */
+  formerKeys: z.array(z.strictObject({ publicKey: z.string(), lastSeq: seq })),
   signature,
 });
 export type Header = z.infer<typeof Header>;

@@ -7,7 +7,7 @@ import { isAnyOf } from '../find/any-of';
 import { countCalls } from '../flows/count-calls';
 import { latestCheckpoint } from './checkpoints';
 import { chainHash, GENESIS } from './hash';
-import { signStatement } from './signatures';
+import { publicPem, signStatement } from './signatures';
 
 const BATCH = 500;
 
@@ -48,18 +48,20 @@ async function extendChain(tx: Tx, events: Envelope[]): Promise<void> {
   await tx.execute(sql`insert into audit_seals (seq, event_id, hash)
     select * from json_to_recordset(${JSON.stringify(seals)}::text::json) as (seq bigint, id uuid, hash text)`);
 
+  const key = await signingKey(tx);
   const sealedAt = new Date();
   const erasures = events.flatMap(({ id, erases }) => (erases ? [{ eventId: id, ...erases }] : []));
   const span = { firstSeq, lastSeq: firstSeq + events.length - 1, previous, hash };
   const { signature } = signStatement(
     { line: 'checkpoint', org: tx.orgId, ...span, sealedAt: sealedAt.toISOString(), erasures },
-    await signingKey(tx),
+    key,
   );
   await tx.insert(auditCheckpoints).values({
     ...span,
     sealedAt,
     erasures: erasures.length > 0 ? erasures : null,
     signature,
+    publicKey: publicPem(key),
     earliest: new Date(only(events).at),
     latest: new Date(only(events.slice(-1)).at),
   });

@@ -147,7 +147,9 @@ export class Verifier {
   }
 
   private isOurs(checkpoint: Checkpoint): boolean {
-    return checkpoint.org === this.header.org && hasValidSignature(checkpoint, this.key);
+    const former = this.header.formerKeys.find(({ lastSeq }) => checkpoint.lastSeq <= lastSeq);
+    const key = former ? createPublicKey(former.publicKey) : this.key;
+    return checkpoint.org === this.header.org && hasValidSignature(checkpoint, key);
   }
 
   private checkAnchorFits(): Fault | null {

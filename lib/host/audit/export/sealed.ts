@@ -1,0 +1,41 @@
+import { inOrg } from '@/db/in-org';
+import { type Actor, authorise, may } from '@/lib/host/access/actor';
+import { parse } from '@/lib/platform/errors';
+import { sealAll } from '../chain/seal';
+import { flag, Period } from '../find/filters';
+import { record } from '../record';
+import { type Download, fileName } from './download';
+import { exportLines } from './lines';
+import { headerFor } from './stretch';
+
+const CHUNK_LENGTH = 64 * 1024;
+
+export const ExportQuery = Period.safeExtend({ payloads: flag.describe('false leaves every payload out') });
+
+/** Sealed JSON Lines. The export is recorded, and sealed, before its first byte leaves. */
+export async function exportSealed(actor: Actor, input: unknown): Promise<Download> {
+  authorise(actor, 'console:read');
+  const { from, to, payloads = true } = parse(ExportQuery, input);
+  const withheld = !payloads ? 'all' : may(actor, 'audit:restricted') ? 'none' : 'restricted';
+  await inOrg(actor.orgId, (tx) =>
+    record(tx, { type: 'audit.exported', actor, kind: 'sealed', payload: { from, to, withheld } }),
+  );
+  await sealAll(actor.orgId);
+  const header = await inOrg(actor.orgId, (tx) => headerFor(tx, { from, to, withheld }));
+  return {
+    name: fileName(actor.orgSlug, 'audit', 'jsonl'),
+    mediaType: 'application/x-ndjson',
+    chunks: inChunks(exportLines(header)),
+  };
+}
+
+async function* inChunks(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  let chunk = '';
+  for await (const line of lines) {
+    chunk += `${line}\n`;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = '';
+  }
+  if (chunk) yield chunk;
+}
