@@ -2,37 +2,59 @@
 
 import clsx from 'clsx';
 import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
-import * as Dropdown from 'radix-ui/dropdown-menu';
-import { type ReactElement, type ReactNode, useRef } from 'react';
+import type { ComponentProps, KeyboardEvent, ReactNode } from 'react';
 import { IconButton } from './button';
+import { Popover, type Trigger } from './popover';
 import { attempt } from './toast';
 
-type MenuProps = { label: string; trigger?: ReactElement; align?: 'start' | 'end'; children: ReactNode };
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const menu = event.currentTarget;
+  if (event.key === 'Tab') menu.hidePopover();
+  const items = [...menu.querySelectorAll<HTMLElement>('[role^=menuitem]:enabled')];
+  const from = items.indexOf(event.target as HTMLElement);
+  const to = { ArrowUp: from - 1, ArrowDown: (from + 1) % items.length, Home: 0, End: -1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  items.at(to)?.focus();
+}
 
-/** Without a `trigger` it opens from a "more" button named `label`. A portal would put it beneath an open dialog. */
+type MenuProps = { label: string; trigger?: Trigger; align?: 'start' | 'end'; children: ReactNode };
+
+/** Without a `trigger` it opens from a "more" button named `label`. */
 export function Menu({ label, trigger, align = 'end', children }: MenuProps): ReactNode {
-  const button = useRef<HTMLButtonElement>(null);
   return (
-    <Dropdown.Root modal={false}>
-      <Dropdown.Trigger ref={button} asChild>
-        {trigger ?? <IconButton label={label} icon={Ellipsis} />}
-      </Dropdown.Trigger>
-      <Dropdown.Content
-        align={align}
-        sideOffset={4}
-        collisionPadding={8}
-        // A dialog that an item opens gives focus back to whatever had it, so that must outlive the menu.
-        onClickCapture={() => button.current?.focus()}
-        className="floating max-h-(--radix-dropdown-menu-content-available-height) max-w-[calc(100vw-1rem)] min-w-44 overflow-y-auto p-1 outline-none"
-      >
-        {children}
-      </Dropdown.Content>
-    </Dropdown.Root>
+    <Popover
+      role="menu"
+      label={label}
+      align={align}
+      trigger={trigger ?? <IconButton label={label} icon={Ellipsis} />}
+      onKeyDown={moveFocus}
+      className="min-w-44"
+    >
+      {children}
+    </Popover>
   );
 }
 
-const item =
-  'flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1 outline-none data-disabled:cursor-default data-disabled:opacity-50 data-highlighted:bg-hover';
+function Item({ action, className, ...props }: ComponentProps<'button'> & { action: () => unknown }): ReactNode {
+  return (
+    <button
+      type="button"
+      role="menuitem"
+      tabIndex={-1}
+      {...props}
+      onPointerMove={(event) => event.currentTarget.focus()}
+      onClick={(event) => {
+        event.currentTarget.closest<HTMLElement>('[popover]')?.hidePopover();
+        void attempt(action);
+      }}
+      className={clsx(
+        'flex min-h-8 w-full items-center gap-2 rounded-md px-2 py-1 text-start outline-none focus:bg-hover disabled:opacity-50',
+        className,
+      )}
+    />
+  );
+}
 
 type MenuItemProps = {
   icon?: LucideIcon;
@@ -45,14 +67,10 @@ type MenuItemProps = {
 /** If `onSelect` fails, a toast says why. */
 export function MenuItem({ icon: Icon, danger, disabled, onSelect, children }: MenuItemProps): ReactNode {
   return (
-    <Dropdown.Item
-      disabled={disabled}
-      onSelect={() => void attempt(onSelect)}
-      className={clsx(item, danger && 'text-danger')}
-    >
+    <Item disabled={disabled} action={onSelect} className={clsx(danger && 'text-danger')}>
       {Icon && <Icon className={clsx(!danger && 'text-muted')} />}
       {children}
-    </Dropdown.Item>
+    </Item>
   );
 }
 
@@ -63,16 +81,17 @@ type MenuChoicesProps = {
 };
 
 export function MenuChoices({ value, onChange, choices }: MenuChoicesProps): ReactNode {
-  return (
-    <Dropdown.RadioGroup value={value} onValueChange={(chosen) => void attempt(() => onChange(chosen))}>
-      {choices.map((choice) => (
-        <Dropdown.RadioItem key={choice.value} value={choice.value} className={item}>
-          <Check className={clsx('text-accent-ink', choice.value !== value && 'invisible')} />
-          {choice.label}
-        </Dropdown.RadioItem>
-      ))}
-    </Dropdown.RadioGroup>
-  );
+  return choices.map((choice) => (
+    <Item
+      key={choice.value}
+      role="menuitemradio"
+      aria-checked={choice.value === value}
+      action={() => onChange(choice.value)}
+    >
+      <Check className={clsx('text-accent-ink', choice.value !== value && 'invisible')} />
+      {choice.label}
+    </Item>
+  ));
 }
 
-export const MenuSeparator = (): ReactNode => <Dropdown.Separator className="-mx-1 my-1 border-t" />;
+export const MenuSeparator = (): ReactNode => <hr className="-mx-1 my-1" />;

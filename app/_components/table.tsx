@@ -63,9 +63,7 @@ export function Table<Row>({
               onClick={
                 onRowClick &&
                 ((event) => {
-                  const control = (event.target as Element).closest(
-                    'a,button,input,select,label,[role=menu],td dialog',
-                  );
+                  const control = (event.target as Element).closest('a,button,input,select,label,[popover],td dialog');
                   if (!control) onRowClick(row);
                 })
               }

@@ -65,10 +65,7 @@ export function Shell({ nav, bare, children }: ShellProps): ReactNode {
         Skip to content
       </a>
       <div className="flex min-h-dvh">
-        <aside
-          aria-label="Sidebar"
-          className="sticky top-0 z-20 flex h-dvh w-62 shrink-0 flex-col border-e max-md:hidden"
-        >
+        <aside aria-label="Sidebar" className="sticky top-0 flex h-dvh w-62 shrink-0 flex-col border-e max-md:hidden">
           <Sidebar>{nav}</Sidebar>
         </aside>
         {drawer && (

@@ -9,8 +9,9 @@ import { Loaded } from '@/app/_components/loaded';
 import { Popover } from '@/app/_components/popover';
 import { attempt } from '@/app/_components/toast';
 import { formatList, plural } from '@/app/_lib/format';
+import type { MyServer } from '@/lib/host/servers/mine';
 import { connectAccount } from '../_cards/sign-in-card';
-import { type Choices, type MyServer, useServerName, useServers } from '../_state/use-offer';
+import { type Choices, useServerName, useServers } from '../_state/use-offer';
 
 const SEARCH_FROM = 8;
 
@@ -29,9 +30,7 @@ function ServerRow({ server, on, onToggle }: { server: MyServer; on: boolean; on
       <div className="flex flex-wrap items-center gap-1 ps-9">
         <TrustBadge trust={server.trust} />
         <DataBadge data={server.data} />
-        {server.paused ? (
-          <Badge tone="warn">Paused</Badge>
-        ) : server.health === 'failing' ? (
+        {server.health === 'failing' ? (
           <Badge tone="danger">Not answering</Badge>
         ) : (
           !server.needsSignIn && <Badge>Available</Badge>

@@ -1,5 +1,5 @@
+import type { MyPrompt, MyResource } from '@/lib/host/servers/my-content';
 import type { Draft } from '../_state/use-draft';
-import type { MyPrompt, MyResource } from '../_state/use-offer';
 import { expand, variablesOf } from './uri-template';
 
 export type Argument = { name: string; description?: string; required?: boolean };
@@ -27,16 +27,19 @@ export const promptSuggestion = (prompt: MyPrompt): Suggestion => ({
   label: prompt.title ?? prompt.name,
   detail: prompt.description ?? '',
   ref: { type: 'ref/prompt', name: prompt.name },
-  arguments: prompt.arguments,
+  arguments: prompt.arguments ?? [],
 });
 
-export const resourceSuggestion = ({ server, name, title, description, uri, uriTemplate }: MyResource): Suggestion => ({
-  server,
-  label: title ?? name,
-  detail: description ?? uri ?? uriTemplate ?? '',
-  ref: { type: 'ref/resource', uri: uri ?? uriTemplate ?? '' },
-  arguments: uriTemplate ? variablesOf(uriTemplate) : [],
-});
+export function resourceSuggestion(resource: MyResource): Suggestion {
+  const uri = 'uri' in resource ? resource.uri : resource.uriTemplate;
+  return {
+    server: resource.server,
+    label: resource.title ?? resource.name,
+    detail: resource.description ?? uri,
+    ref: { type: 'ref/resource', uri },
+    arguments: 'uri' in resource ? [] : variablesOf(uri),
+  };
+}
 
 export function matches({ server, label, detail, ref }: Suggestion, word: string): boolean {
   return `${server} ${label} ${detail} ${'uri' in ref ? ref.uri : ref.name}`.toLowerCase().includes(word.toLowerCase());

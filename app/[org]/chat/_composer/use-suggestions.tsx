@@ -1,9 +1,10 @@
 import clsx from 'clsx';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, use, useId, useState } from 'react';
 import { useApi } from '@/app/_lib/use-api';
+import type { MyPrompt, MyResource } from '@/lib/host/servers/my-content';
 import { focusComposer } from '../_state/chat-actions';
 import type { ChangeDraft } from '../_state/use-draft';
-import { type MyPrompt, type MyResource, OfferContext, useServerName } from '../_state/use-offer';
+import { OfferContext, useServerName } from '../_state/use-offer';
 import { ArgumentsDialog } from './arguments-dialog';
 import {
   matches,

@@ -70,6 +70,7 @@ export function NewChat(): ReactNode {
     conversationsChanged();
   }
 
+  const starters = models.data?.items.find(({ name }) => name === choices.model)?.starters ?? models.data?.starters;
   const starter = useSubmit((text: string) => start({ text, attachments: [], resources: [] }).then(open));
 
   return (
@@ -87,7 +88,7 @@ export function NewChat(): ReactNode {
           <Composer draftId={DRAFT_ID} status="idle" choices={choices} onChoose={choose} onSend={start} onSent={open} />
           <RestrictedWarning chosen={choices.servers} />
           <ul aria-label="Suggested prompts" className="mt-2 divide-y px-1 empty:hidden">
-            {[...new Set(models.data?.starters)].map((text) => (
+            {[...new Set(starters)].map((text) => (
               <li key={text} className="py-0.5">
                 <button
                   type="button"

@@ -2,33 +2,8 @@ import { createContext, use } from 'react';
 import { withQuery } from '@/app/_lib/api';
 import { type Query, useApi } from '@/app/_lib/use-api';
 import type { MyModels } from '@/lib/host/models/list';
-import { type Sensitivity, type Trust, UPLOAD } from '@/lib/host/policy/levels';
-
-export type MyServer = {
-  slug: string;
-  name: string;
-  trust: Trust;
-  data: Sensitivity;
-  health: string;
-  paused: boolean;
-  needsSignIn: boolean;
-  closes: string[];
-};
-export type MyResource = {
-  server: string;
-  name: string;
-  title?: string;
-  description?: string;
-  uri?: string;
-  uriTemplate?: string;
-};
-export type MyPrompt = {
-  server: string;
-  name: string;
-  title?: string;
-  description?: string;
-  arguments: { name: string; description?: string; required?: boolean }[];
-};
+import { UPLOAD } from '@/lib/host/policy/levels';
+import type { MyServer } from '@/lib/host/servers/mine';
 
 /** A chat's model and servers. Null is the default model, and every server. */
 export type Choices = { model: string | null; servers: string[] | null };
