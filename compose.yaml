@@ -18,6 +18,7 @@ services:
   database:
     image: postgres:17
     environment:
+      # The image insists on one for its superuser. The script below takes it away again.
       POSTGRES_PASSWORD: ${DATABASE_PASSWORD}
     configs: [{ source: create-user, target: /docker-entrypoint-initdb.d/create-user.sql }]
     volumes: ['database:/var/lib/postgresql/data']
@@ -34,6 +35,7 @@ configs:
       CREATE ROLE gatehouse_app NOLOGIN;
       GRANT gatehouse_app TO gatehouse;
       CREATE DATABASE gatehouse OWNER gatehouse;
+      ALTER ROLE postgres PASSWORD NULL;
 
 volumes:
   database:

@@ -6,13 +6,16 @@ import { freePort } from '../../scripts/steps/free-port.js';
 import { apiClient } from './api';
 import { createDatabase } from './database';
 
-export const COMMAND = fileURLToPath(new URL('../../dist/cli/gatehouse.js', import.meta.url));
+const BUILT = {
+  node: process.execPath,
+  command: fileURLToPath(new URL('../../dist/cli/gatehouse.js', import.meta.url)),
+};
 export const SECRET = 'a secret that only the tests ever use';
 export const OPERATOR_TOKEN = 'operator-token-for-tests';
 
 /** Starts the built `gatehouse` command, away from the checkout and from the settings of whoever runs the tests. */
-function launch(args, env, command = COMMAND) {
-  const child = spawn(process.execPath, [command, ...args], { cwd: tmpdir(), env: { PATH: process.env.PATH, ...env } });
+function launch(args, env, { node, command, user } = BUILT) {
+  const child = spawn(node, [command, ...args], { ...user, cwd: tmpdir(), env: { PATH: process.env.PATH, ...env } });
   const kill = () => child.kill('SIGKILL');
   process.once('exit', kill);
   const run = { child, stdout: '', output: '', exited: once(child, 'close').then(([code]) => code) };
@@ -39,9 +42,9 @@ function untilReady(run) {
 
 /**
  * The production build on a loopback port. `database` is `embedded` or `postgres` for a new one, which `close` drops,
- * or another app's `database` to share it. `env` adds settings.
+ * or another app's `database` to share it. `env` adds settings, and `installed` runs another copy.
  */
-export async function startApp({ database: given = 'embedded', env: extra = {}, command = COMMAND } = {}) {
+export async function startApp({ database: given = 'embedded', env: extra = {}, installed = BUILT } = {}) {
   const database = typeof given === 'string' ? await createDatabase(given) : given;
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -65,7 +68,7 @@ export async function startApp({ database: given = 'embedded', env: extra = {}, 
     setupLink: () => runs.at(-1).output.match(/http\S+\/setup\S+/)?.[0],
     signal: (signal) => runs.at(-1).child.kill(signal),
     async start() {
-      runs.push(launch([], env, command));
+      runs.push(launch([], env, installed));
       await untilReady(runs.at(-1));
     },
     /** Resolves to the exit code. */

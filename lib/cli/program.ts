@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { description, version } from '@/package.json';
 import { auditCommand } from './audit';
 import { backupCommand, restoreCommand } from './backup';
+import { limitsCommand } from './limits';
 import { rotateSecretCommand } from './rotate-secret';
 
 const serveCommand = (): Command =>
@@ -19,4 +20,5 @@ export const program = new Command('gatehouse')
   .addCommand(backupCommand())
   .addCommand(restoreCommand())
   .addCommand(rotateSecretCommand())
+  .addCommand(limitsCommand())
   .addHelpText('after', '\nSettings come from the environment and from .env. See .env.example and docs/operations.md.');

@@ -8,6 +8,8 @@ const MiB = 1024 * KiB;
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const DAY = 24 * 60 * MINUTE;
+/** Beyond this, a timer fires at once and PostgreSQL refuses a timeout. */
+const LARGEST = 2 ** 31 - 1;
 
 /** Every limit, with its starting value and the words that a refusal uses for it. */
 const LIMITS = {
@@ -65,7 +67,8 @@ const variableOf = (name: string): string => `GATEHOUSE_LIMIT_${name.replace(/[A
 function readLimit(name: LimitName): number {
   const text = process.env[variableOf(name)]?.trim();
   if (!text) return LIMITS[name][0];
-  if (!/^[1-9]\d*$/.test(text)) throw badSetting(variableOf(name), 'a whole number above 0', text);
+  if (!/^[1-9]\d*$/.test(text) || Number(text) > LARGEST)
+    throw badSetting(variableOf(name), `a whole number from 1 to ${LARGEST}`, text);
   return Number(text);
 }
 
@@ -80,15 +83,33 @@ export function limits(): Record<LimitName, number> {
   return shared('limits', () => {
     refuseUnknownLimits();
     const entries = (Object.keys(LIMITS) as LimitName[]).map((name) => [name, readLimit(name)]);
-    return Object.fromEntries(entries) as Record<LimitName, number>;
+    const values = Object.fromEntries(entries) as Record<LimitName, number>;
+    if (values.heartbeatMs >= values.leaseMs)
+      throw badSetting(variableOf('heartbeatMs'), `below ${variableOf('leaseMs')}`);
+    return values;
   });
 }
 
+const UNITS = {
+  Bytes: { MiB, KiB, bytes: 1 },
+  Ms: { h: 60 * MINUTE, min: MINUTE, s: SECOND, ms: 1 },
+};
+
+/** In the largest unit that divides it. */
 function amountOf(name: LimitName): string {
   const value = limits()[name];
-  if (name.endsWith('Bytes')) return value >= MiB ? `${value / MiB} MiB` : `${value / KiB} KiB`;
-  if (name.endsWith('Ms')) return value >= SECOND ? `${value / SECOND} s` : `${value} ms`;
-  return value.toLocaleString('en');
+  const units = Object.entries(UNITS).find(([suffix]) => name.endsWith(suffix))?.[1] ?? {};
+  const [unit = '', size = 1] = Object.entries<number>(units).find(([, size]) => value % size === 0) ?? [];
+  return `${(value / size).toLocaleString('en')} ${unit}`.trim();
+}
+
+/** Every limit as it stands here, for the operator to read. */
+export function describeLimits(): { variable: string; amount: string; what: string }[] {
+  return (Object.keys(LIMITS) as LimitName[]).map((name) => ({
+    variable: variableOf(name),
+    amount: amountOf(name),
+    what: LIMITS[name][1],
+  }));
 }
 
 /** The refusal for passing a limit. It names the limit and the setting that changes it. */

@@ -4,6 +4,9 @@ import { migrate } from '@/db/migrate';
 import { keys } from '@/db/schema/keys';
 import { claimSecretCheck, replaceSecretCheck } from '@/db/secret-check';
 import { record } from '@/lib/host/audit/record';
+import { forgetSecrets as forgetCredentials } from '@/lib/host/credentials/forget-secrets';
+import { forgetSecrets as forgetModelKeys } from '@/lib/host/models/forget-secrets';
+import { forgetSecrets as forgetServerSecrets } from '@/lib/host/servers/forget-secrets';
 import { forgetSecrets as forgetSignInSecrets } from '@/lib/host/sign-in/forget-secrets';
 import { conflict } from '@/lib/platform/errors';
 import { secretFile } from '@/lib/platform/secret';
@@ -11,7 +14,7 @@ import { secretCheck } from './check-secret';
 import { createKeys } from './keys';
 
 /** Every area that stores what `encrypt` made. */
-const FORGETTERS = [forgetSignInSecrets];
+const FORGETTERS = [forgetCredentials, forgetModelKeys, forgetServerSecrets, forgetSignInSecrets];
 
 /** Starts again from the present secret: new keys for every organisation, and none of what the old ones encrypted. */
 export async function replaceLostSecret(): Promise<void> {

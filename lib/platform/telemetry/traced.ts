@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Attributes, Span } from '@opentelemetry/api';
-import { withLogFields } from '../log';
+import { log, withLogFields } from '../log';
 import { shared } from '../shared';
 
 // Spans and metrics follow OpenTelemetry's GenAI and MCP conventions. They hold names, ids and counts, never content.
@@ -63,7 +63,10 @@ export function tracedTurn<T>(
 ): Promise<T> {
   const labels = { 'gen_ai.operation.name': 'invoke_agent' };
   const ids = { 'gen_ai.conversation.id': conversationId, 'gatehouse.org.id': orgId, 'gatehouse.turn.id': turnId };
-  return withLogFields({ orgId, turnId }, () => traced({ name: 'invoke_agent', labels, ids }, work));
+  return withLogFields({ orgId, turnId }, () => {
+    log.debug({ conversationId }, 'running a turn');
+    return traced({ name: 'invoke_agent', labels, ids }, work);
+  });
 }
 
 /** One request to a model. `model` is the provider's name for it. */

@@ -1,0 +1,59 @@
+// Makes this version's fixtures. Every later version must open them, so they are made once and never again.
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openEmbedded } from '@/db/embedded';
+import { version } from '@/package.json';
+import { gatehouse, SECRET, startApp } from '../support/app';
+import { createOrg } from '../support/app-org';
+import { replyToTicket } from '../support/reply-to-ticket';
+
+const folder = join(import.meta.dirname, 'fixtures', version);
+if (existsSync(folder)) {
+  console.error(`${folder} exists. A release’s fixtures never change: raise the version in package.json first.`);
+  process.exit(1);
+}
+
+const app = await startApp({ env: { GATEHOUSE_SECRET: SECRET } });
+const { slug, owner } = await createOrg(app);
+async function output(...args) {
+  const run = await gatehouse(args, {
+    ...app.env,
+    GATEHOUSE_URL: app.url,
+    GATEHOUSE_ORG: slug,
+    GATEHOUSE_TOKEN: owner.token,
+  });
+  assert.equal(run.code, 0, run.output);
+  return run.stdout;
+}
+
+await owner.api.post('sample', {});
+const { id, messages } = await replyToTicket(owner.api);
+const policy = await output('policy', 'pull');
+const [newest] = (await owner.api.get('audit?limit=1')).items;
+let audit = '';
+for (let tries = 0; !audit.includes(newest.id); tries++) {
+  assert.ok(tries < 30, 'the audit was not sealed');
+  audit = await sleep(1000).then(() => owner.api.get('audit/export'));
+}
+await app.stop();
+
+const database = await openEmbedded(app.env.GATEHOUSE_DATA_DIR);
+await database.run(`update tokens set expires_at = '2999-01-01'`, [], 'execute');
+await database.close();
+
+const facts = {
+  about: 'Fictional data. The token opens nothing but this fixture.',
+  embeddedVersion: readFileSync(join(app.env.GATEHOUSE_DATA_DIR, 'database/PG_VERSION'), 'utf8').trim(),
+  org: slug,
+  token: owner.token,
+  conversation: { id, messages },
+};
+mkdirSync(folder, { recursive: true });
+await output('backup', join(folder, 'database.backup'));
+writeFileSync(join(folder, 'policy.yaml'), policy);
+writeFileSync(join(folder, 'audit.jsonl'), audit);
+writeFileSync(join(folder, 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`);
+await app.close();
+console.log(`Wrote ${folder}. Commit it with the release.`);

@@ -1,0 +1,99 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openEmbedded } from '@/db/embedded';
+import { openPostgres } from '@/db/postgres';
+import { gatehouse, OPERATOR_TOKEN, SECRET } from '../support/app';
+import { CONTENT } from './counterparts';
+import { accepted, planText } from './person';
+
+// What is asked of the deployment once the faults have stopped.
+
+const SETTLE_MS = 60_000;
+
+/** Asks until the answer is true or the deadline has passed. */
+async function eventually(deadline, ask) {
+  while (!(await ask())) {
+    if (Date.now() > deadline) return false;
+    await sleep(200);
+  }
+  return true;
+}
+
+async function conversationsOf(send) {
+  const ids = [];
+  for (let cursor = ''; cursor !== null; ) {
+    const page = await send('GET', `conversations?limit=100${cursor && `&cursor=${encodeURIComponent(cursor)}`}`);
+    if (!accepted(page)) throw new Error(`Conversations cannot be listed after the faults: ${page.status}`);
+    ids.push(...page.body.items.map(({ id }) => id));
+    cursor = page.body.next;
+  }
+  return ids;
+}
+
+/** Finds the conversations whose turn never settles, and those that do not answer one more message. */
+export async function revisit(senders) {
+  const found = { stuck: [], broken: [] };
+  const deadline = Date.now() + SETTLE_MS;
+  const visit = async (send) => {
+    await eventually(deadline, async () => accepted(await send('GET', 'conversations?limit=1')));
+    for (const id of await conversationsOf(send)) {
+      const read = async () => (await send('GET', `conversations/${id}`)).body;
+      const settled = async () => {
+        const view = await read();
+        return view?.status === 'idle' || (view?.status === 'waiting' && view.pending.length > 0);
+      };
+      if (!(await eventually(deadline, settled))) found.stuck.push(id);
+      await send('POST', `conversations/${id}/messages`, { text: planText('last', []) });
+      const answered = async () => (await read())?.messages?.at(-1)?.parts[0]?.text === 'Finished last.';
+      if (!(await eventually(Math.max(deadline, Date.now() + 5000), answered))) found.broken.push(id);
+    }
+  };
+  await Promise.all(senders.map(visit));
+  return found;
+}
+
+/** Exports the audit once its newest event is sealed, and has the command verify it. */
+export async function exportAudit(api) {
+  const [newest] = (await api.get('audit?limit=1')).items;
+  let text = '';
+  await eventually(Date.now() + SETTLE_MS, async () => {
+    await sleep(1000);
+    text = await api.get('audit/export');
+    return text.includes(newest.id);
+  });
+  const folder = await mkdtemp(join(tmpdir(), 'gatehouse-faults-'));
+  await writeFile(join(folder, 'audit.jsonl'), text);
+  const verified = await gatehouse(['audit', 'verify', join(folder, 'audit.jsonl')]);
+  await rm(folder, { recursive: true });
+  const ids = new Set(text.match(/[0-9a-f]{8}-[0-9a-f-]{27}/g));
+  return { ids, failures: verified.code === 0 ? [] : [verified.output] };
+}
+
+/** Stops the replicas, and reports any that had already died or whose log says too much. */
+export async function stopReplicas(replicas, tokens) {
+  const reports = replicas.map(async (replica) => {
+    const code = await replica.stop();
+    const leaks = (line) => [CONTENT, SECRET, OPERATOR_TOKEN, ...tokens].some((secret) => line.includes(secret));
+    const lines = replica.output().split('\n');
+    const crashes = lines.filter((line) => /uncaughtException|unhandledRejection|^Node\.js v/.test(line));
+    return [...(code === 0 ? [] : [`exit code ${code}`]), ...crashes, ...lines.filter(leaks)];
+  });
+  return (await Promise.all(reports)).flat();
+}
+
+export async function readRows({ DATABASE_URL, GATEHOUSE_DATA_DIR }) {
+  const database = await (DATABASE_URL ? openPostgres(DATABASE_URL, null) : openEmbedded(GATEHOUSE_DATA_DIR));
+  const select = (query) => database.run(query, [], 'execute');
+  const rows = {
+    messages: await select(
+      `select id, conversation_id as "conversationId", role, left(body, 2000) as body from messages`,
+    ),
+    calls: await select(`select arguments, state, finished_at as "finishedAt" from calls`),
+    events: await select(`select id, type, call_id as "callId", outcome, payload -> 'arguments' as arguments
+      from audit_events where call_id is not null`),
+  };
+  await database.close();
+  return rows;
+}
