@@ -3,6 +3,7 @@ import { description, version } from '@/package.json';
 import { auditCommand } from './audit';
 import { backupCommand, restoreCommand } from './backup';
 import { limitsCommand } from './limits';
+import { policyCommand } from './policy';
 import { rotateSecretCommand } from './rotate-secret';
 
 const serveCommand = (): Command =>
@@ -17,6 +18,7 @@ export const program = new Command('gatehouse')
   .version(version)
   .addCommand(serveCommand())
   .addCommand(auditCommand())
+  .addCommand(policyCommand())
   .addCommand(backupCommand())
   .addCommand(restoreCommand())
   .addCommand(rotateSecretCommand())

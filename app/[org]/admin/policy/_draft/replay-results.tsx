@@ -1,0 +1,63 @@
+'use client';
+
+import { ArrowRight } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Section } from '@/app/_components/card';
+import { DecisionBadge } from '@/app/_components/labels';
+import { type Column, Table } from '@/app/_components/table';
+import { Time } from '@/app/_components/time';
+import { formatNumber, plural } from '@/app/_lib/format';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { Replay, ReplayChange } from '@/lib/host/policies/replay';
+import { sentence } from '@/lib/host/policy/reasons';
+
+function summary({ calls, unknown, changes }: Replay): string {
+  if (calls === 0) return 'No calls have been made yet, so there is nothing to replay.';
+  const changed = changes.length === 0 ? 'None' : formatNumber(changes.length);
+  const doubt = unknown > 0 ? ` ${formatNumber(unknown)} unknown: the arguments were erased or are restricted.` : '';
+  return `${changed} of ${plural(calls, 'recent call')} would be decided differently.${doubt}`;
+}
+
+export function ReplayResults({ replay }: { replay: Replay }): ReactNode {
+  const { href } = useViewer();
+  const columns: Column<ReplayChange>[] = [
+    {
+      header: 'Call',
+      cell: ({ eventId, server, tool, member, at }) => (
+        <>
+          <Link href={href(`admin/audit?event=${eventId}`)} prefetch={false} className="link wrap-anywhere">
+            {tool} on {server}
+          </Link>
+          <p className="text-xs text-muted wrap-anywhere">
+            {member} · <Time value={at} />
+          </p>
+        </>
+      ),
+    },
+    {
+      header: 'Decision',
+      cell: ({ before, after }) => (
+        <span className="flex items-center gap-1.5">
+          <DecisionBadge decision={before.outcome} />
+          <ArrowRight role="img" aria-label="becomes" className="size-3.5 text-muted" />
+          <DecisionBadge decision={after.outcome} />
+        </span>
+      ),
+    },
+    { header: 'Why', secondary: true, cell: ({ after }) => after.reasons.map(sentence).join(' ') },
+  ];
+  return (
+    <Section title="Replay of recent calls" description={summary(replay)}>
+      {replay.changes.length > 0 && (
+        <Table
+          label="Calls that would be decided differently"
+          columns={columns}
+          rows={replay.changes}
+          rowKey={(change) => change.eventId}
+          className="max-h-72"
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,27 @@
+import { Check, Trash2, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge } from '@/app/_components/badge';
+import { IconButton } from '@/app/_components/button';
+import type { TestResult } from '@/lib/host/policy/scenario';
+
+type Props = { results: TestResult[]; onRemove?: (index: number) => void };
+
+export function TestResults({ results, onRemove }: Props): ReactNode {
+  return (
+    <ul aria-label="Saved tests" className="divide-y rounded-lg border bg-surface text-sm">
+      {results.map(({ name, passed, expected, decision }, index) => (
+        <li key={index} className="flex min-h-10 items-center gap-3 px-3 py-1.5">
+          <Badge tone={passed ? 'ok' : 'danger'} icon={passed ? Check : X}>
+            {passed ? 'Passes' : 'Fails'}
+          </Badge>
+          <span className="min-w-0 flex-1 wrap-anywhere">{name}</span>
+          <span className="text-muted">
+            expects {expected}
+            {!passed && `, gets ${decision.outcome}`}
+          </span>
+          {onRemove && <IconButton label={`Remove the test ${name}`} icon={Trash2} onClick={() => onRemove(index)} />}
+        </li>
+      ))}
+    </ul>
+  );
+}

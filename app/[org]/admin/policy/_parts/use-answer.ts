@@ -1,0 +1,30 @@
+'use client';
+
+import { useId } from 'react';
+import useSWR from 'swr';
+import { type ApiProblem, api } from '@/app/_lib/api';
+import type { Query } from '@/app/_lib/use-api';
+import { useDebounced } from '@/app/_lib/use-debounced';
+
+/**
+ * The answer to a question that is asked with POST and changes nothing. `stale` is set while the answer on screen
+ * belongs to an earlier question. A null body asks nothing.
+ */
+export function useAnswer<T>(path: string, body: string | object | null): Query<T> & { stale: boolean } {
+  const text = body === null || typeof body === 'string' ? body : JSON.stringify(body);
+  const settled = useDebounced(text);
+  // Keyed by the component: an answer must not be shown again later, when the policy may have changed.
+  const key = [useId(), path, settled];
+  const swr = useSWR<T, ApiProblem>(settled === null ? null : key, () => api.post<T>(path, settled), {
+    keepPreviousData: true,
+    revalidateOnFocus: false,
+    shouldRetryOnError: false,
+    dedupingInterval: 0,
+  });
+  return {
+    data: swr.error ? undefined : swr.data,
+    problem: swr.error,
+    reload: () => swr.mutate(),
+    stale: settled !== text || swr.isValidating,
+  };
+}

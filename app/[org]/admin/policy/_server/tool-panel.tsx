@@ -1,0 +1,140 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { CodeBlock } from '@/app/_components/code';
+import { SidePanel } from '@/app/_components/dialog';
+import { Disclosure } from '@/app/_components/disclosure';
+import { Checkbox, Field, Switch, Textarea } from '@/app/_components/field';
+import { VisibleText } from '@/app/_components/visible-text';
+import type { ToolEntry } from '@/lib/host/policy/document';
+import { defaultApproval, listOf } from '@/lib/host/policy/levels';
+import { argumentNames, suggestedDestinations } from '@/lib/host/policy/suggestions';
+import { pointerTo } from '@/lib/host/policy/values';
+import type { ToolView } from '@/lib/host/servers/views';
+import { useDraft } from '../_draft/context';
+import { Checklist, Choice } from '../_parts/choices';
+import { APPROVAL_WORDS, DATA_WORDS, EFFECT_WORDS } from '../_parts/wording';
+import { Flags } from './tool-cells';
+import type { ServerEditing } from './use-server-entry';
+
+type Props = { tool: ToolView; editing: ServerEditing };
+
+export function ToolPanel({ tool, editing, onClose }: Props & { onClose: () => void }): ReactNode {
+  const { editable } = useDraft();
+  const { name, definition, reason, flags } = tool;
+  const allowed = editing.entryOf(tool) !== undefined;
+  return (
+    <SidePanel
+      title={<VisibleText text={name} />}
+      description="Changes go into your draft as you make them."
+      onClose={onClose}
+    >
+      <div className="rounded-lg border bg-subtle p-3 text-sm">
+        <p className="text-xs font-medium text-muted">
+          {reason ? 'Why it cannot be used' : 'The server’s description'}
+        </p>
+        <p className="mt-1 whitespace-pre-wrap wrap-anywhere">
+          <VisibleText text={reason ?? definition?.description ?? 'None.'} />
+        </p>
+        <Flags flags={flags} />
+      </div>
+      {definition && (
+        <Disclosure summary="Full definition">
+          <CodeBlock label="Definition" text={JSON.stringify(definition, null, 2)} />
+        </Disclosure>
+      )}
+      <fieldset disabled={!editable} className="flex min-w-0 flex-col gap-5">
+        <Switch
+          label="Allowed"
+          checked={allowed}
+          disabled={!allowed && (tool.status === 'invalid' || !definition)}
+          onChange={({ target }) => editing.setAllowed([tool], target.checked)}
+        />
+        <ToolSettings tool={tool} editing={editing} />
+      </fieldset>
+    </SidePanel>
+  );
+}
+
+function ToolSettings({ tool, editing: { server, entryOf, changeTools } }: Props): ReactNode {
+  const { names } = useDraft();
+  const entry = entryOf(tool);
+  const policy = server.tools.get(tool.name);
+  if (!entry || !policy) return null;
+  const change = (changes: ToolEntry): void => changeTools([tool], () => changes);
+  const pointers = tool.definition ? argumentNames(tool.definition).map(pointerTo) : [];
+  const suggested = listOf((tool.definition && suggestedDestinations(tool.definition, policy.effect)) ?? undefined);
+  const destinationLabel = (value: string): string =>
+    `${value === 'fixed' ? 'Only ever this server' : value.slice(1)}${suggested.includes(value) ? ' (suggested)' : ''}`;
+
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Effect" hint={EFFECT_WORDS[policy.effect].hint}>
+          <Choice
+            of={EFFECT_WORDS}
+            unset="Not chosen (destructive)"
+            value={entry.effect}
+            onChange={(effect) => change({ effect })}
+          />
+        </Field>
+        <Field label="Approval" hint={APPROVAL_WORDS[policy.approval].hint}>
+          <Choice
+            of={APPROVAL_WORDS}
+            unset={`${APPROVAL_WORDS[defaultApproval(policy.effect, server.trust)].label} (default)`}
+            value={entry.approval}
+            onChange={(approval) => change({ approval })}
+          />
+        </Field>
+      </div>
+      <Checklist
+        legend="Destinations"
+        hint="The arguments that say where data goes. With them, one approval can cover the same destination for a chat."
+        of={[...pointers, 'fixed']}
+        labelOf={destinationLabel}
+        value={listOf(entry.destinations)}
+        onChange={(chosen) =>
+          change({ destinations: chosen?.at(-1) === 'fixed' ? 'fixed' : chosen?.filter((value) => value !== 'fixed') })
+        }
+      />
+      <Field
+        label="Data that it may be sent"
+        hint="Set this for a tool with a wider audience than its server, such as a public comment. The server’s own data then counts too."
+      >
+        <Choice
+          of={DATA_WORDS}
+          unset={policy.effect === 'fetch' ? 'Public (default for a fetch)' : `As the server (${server.accepts})`}
+          value={entry.accepts}
+          onChange={(accepts) => change({ accepts })}
+        />
+      </Field>
+      <Checklist
+        legend="A second person must approve, from"
+        of={names.groups}
+        value={listOf(entry.approvers)}
+        onChange={(approvers) => change({ approvers })}
+      />
+      <Checklist
+        legend="Who may use it"
+        hint="Everyone who may use the server, if no group is ticked."
+        of={names.groups}
+        value={entry.groups}
+        onChange={(groups) => change({ groups })}
+      />
+      <Checkbox
+        label="No outsider can write what it returns"
+        hint="Its results then do not expose a chat. Only for a trusted server, and never for mail, tickets or web pages."
+        checked={entry.content === 'trusted'}
+        disabled={server.trust !== 'trusted' && !entry.content}
+        onChange={({ target }) => change({ content: target.checked ? 'trusted' : undefined })}
+      />
+      <Field label="Your own description" optional hint="Shown to the model instead of the server’s.">
+        <Textarea
+          rows={3}
+          defaultValue={entry.description}
+          onChange={({ target }) => change({ description: target.value.trim() || undefined })}
+        />
+      </Field>
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+'use client';
+
+import { compileServer, type ServerPolicy } from '@/lib/host/policy/compile';
+import type { ServerEntry, ToolEntry } from '@/lib/host/policy/document';
+import { claimedEffect } from '@/lib/host/policy/suggestions';
+import type { ServerView, ToolView } from '@/lib/host/servers/views';
+import { useDraft } from '../_draft/context';
+
+export type ServerEditing = {
+  view: ServerView;
+  /** The server's entry as written in the draft, and with its defaults filled in. */
+  entry: ServerEntry;
+  server: ServerPolicy;
+  entryOf: (tool: ToolView) => ToolEntry | undefined;
+  change: (changes: ServerEntry) => void;
+  setAllowed: (tools: ToolView[], allowed: boolean) => void;
+  /** Applies to those of the tools that are allowed. */
+  changeTools: (tools: ToolView[], changesFor: (tool: ToolView) => ToolEntry) => void;
+};
+
+export function useServerEntry(view: ServerView): ServerEditing {
+  const { document, published, edit } = useDraft();
+  const entry = document.servers[view.slug] ?? {};
+  const server = compileServer(entry);
+  const written = new Map(Object.entries(entry.tools ?? {}));
+
+  const change = (changes: ServerEntry): void =>
+    edit((draft) => {
+      const { tools, ...settings } = { ...entry, ...changes };
+      draft.servers[view.slug] = { ...settings, tools };
+    });
+
+  function setAllowed(tools: ToolView[], allowed: boolean): void {
+    const next = new Map(written);
+    const pinned = new Map(Object.entries(published.document.servers[view.slug]?.tools ?? {}));
+    for (const { name, definition, fingerprint } of tools) {
+      if (!allowed) next.delete(name);
+      else if (!next.has(name) && definition && fingerprint) {
+        const effect = server.trust === 'trusted' ? (claimedEffect(definition) ?? undefined) : undefined;
+        // The definition on screen is the one pinned. Switching a tool off and on again accepts no change.
+        next.set(name, pinned.get(name) ?? { effect, fingerprint });
+      }
+    }
+    change({ tools: Object.fromEntries(next) });
+  }
+
+  function changeTools(tools: ToolView[], changesFor: (tool: ToolView) => ToolEntry): void {
+    const next = new Map(written);
+    for (const tool of tools) {
+      const { fingerprint, ...settings } = { ...next.get(tool.name), ...changesFor(tool) };
+      if (next.has(tool.name)) next.set(tool.name, { ...settings, fingerprint });
+    }
+    change({ tools: Object.fromEntries(next) });
+  }
+
+  return { view, entry, server, entryOf: ({ name }) => written.get(name), change, setAllowed, changeTools };
+}

@@ -1,0 +1,84 @@
+'use client';
+
+import { History } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Badge } from '@/app/_components/badge';
+import { Button } from '@/app/_components/button';
+import { EmptyState, Loaded, LoadMore } from '@/app/_components/loaded';
+import { type Column, Table } from '@/app/_components/table';
+import { Time } from '@/app/_components/time';
+import { usePaged } from '@/app/_lib/use-paged';
+import { useSearch } from '@/app/_lib/use-search';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { RevisionSummary } from '@/lib/host/policies/revisions';
+import { useDraft } from '../_draft/context';
+import { RevertDialog } from './revert-dialog';
+import { RevisionPanel } from './revision-panel';
+
+export default function RevisionsPage(): ReactNode {
+  const { published } = useDraft();
+  const { can } = useViewer();
+  const [search, setSearch] = useSearch();
+  const [reverting, setReverting] = useState<number>();
+  // The number is in the address only so that the list is read again after each publication.
+  const revisions = usePaged<RevisionSummary>(`policy/revisions?inForce=${published.revision}`);
+  const open = ({ revision }: RevisionSummary): void => setSearch({ revision: String(revision) });
+
+  const columns: Column<RevisionSummary>[] = [
+    {
+      header: 'Revision',
+      className: 'whitespace-nowrap',
+      cell: (row) => (
+        <button type="button" className="link font-medium" onClick={() => open(row)}>
+          Revision {row.revision}
+        </button>
+      ),
+    },
+    { header: 'Note', className: 'wrap-anywhere', cell: ({ note }) => note },
+    { header: 'Author', secondary: true, cell: ({ author }) => author },
+    { header: 'Published', secondary: true, cell: ({ at }) => at && <Time value={at} /> },
+    {
+      header: 'State',
+      hideHeader: true,
+      align: 'end',
+      cell: ({ revision }) =>
+        revision === published.revision ? (
+          <Badge tone="ok">In force</Badge>
+        ) : (
+          can('console:write') && (
+            <Button size="sm" aria-label={`Revert to revision ${revision}`} onClick={() => setReverting(revision)}>
+              Revert to
+            </Button>
+          )
+        ),
+    },
+  ];
+
+  return (
+    <>
+      <Loaded
+        query={revisions}
+        empty={
+          <EmptyState icon={History} title="Nothing has been published yet">
+            Each publication is kept here with its author, and can be restored.
+          </EmptyState>
+        }
+      >
+        {(rows) => (
+          <Table
+            label="Revisions"
+            columns={columns}
+            rows={rows}
+            rowKey={(row) => String(row.revision)}
+            onRowClick={open}
+          />
+        )}
+      </Loaded>
+      <LoadMore query={revisions} />
+      {search.revision && (
+        <RevisionPanel revision={Number(search.revision)} onClose={() => setSearch({ revision: null })} />
+      )}
+      {reverting !== undefined && <RevertDialog revision={reverting} onClose={() => setReverting(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import canonicalize from 'canonicalize';
+import type { PolicyDocument } from './document';
+import { type Place, placeName } from './issues';
+import { sameValue } from './print';
+
+/** `clashes` are the places that both changed. The draft's value is kept there, for its author to look at. */
+export type Merge = { document: PolicyDocument; clashes: string[] };
+
+/** Carries the changes that a draft made to `base` over to a revision that was published meanwhile. */
+export function mergeDraft(base: PolicyDocument, draft: PolicyDocument, published: PolicyDocument): Merge {
+  const clashes: string[] = [];
+
+  function merge(was: unknown, mine: unknown, theirs: unknown, path: Place): unknown {
+    if (sameValue(mine, was) || sameValue(mine, theirs)) return theirs;
+    if (sameValue(theirs, was)) return mine;
+    if (isRecord(mine) && isRecord(theirs)) {
+      const earlier = isRecord(was) ? was : {};
+      const entries = Object.keys({ ...theirs, ...mine }).map((key) => [
+        key,
+        merge(earlier[key], mine[key], theirs[key], [...path, key]),
+      ]);
+      return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+    }
+    if (path.length === 1) {
+      const [earlier, own, other] = [was, mine, theirs].map(keyedEntries);
+      return Object.values(merge(earlier, own, other, path) as object);
+    }
+    clashes.push(placeName(path));
+    return mine;
+  }
+
+  return { document: merge(base, draft, published, []) as PolicyDocument, clashes };
+}
+
+/** A rule is known by its id and a test by its name, so that two edits of one are seen as such. */
+function keyedEntries(entries: unknown): Record<string, unknown> {
+  if (!Array.isArray(entries)) return isRecord(entries) ? entries : {};
+  const keyed = new Map<string, unknown>();
+  for (const entry of entries) {
+    const name = entry.id ?? entry.name ?? [entry.from, entry.to, entry.tool, entry.groups].filter(Boolean).join(' > ');
+    keyed.set(keyed.has(name) ? `${name} ${canonicalize(entry)}` : name, entry);
+  }
+  return Object.fromEntries(keyed);
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
