@@ -38,6 +38,38 @@ CREATE TABLE "tokens" (
 );
 --> statement-breakpoint
 ALTER TABLE "tokens" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "grants" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"scope" json NOT NULL,
+	"policy_revision" integer NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "grants_org_id_id_pk" PRIMARY KEY("org_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "grants" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "pendings" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"call_id" uuid NOT NULL,
+	"ask_id" uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"group" text,
+	"server" text NOT NULL,
+	"held" boolean NOT NULL,
+	"detail" json NOT NULL,
+	"state" text NOT NULL,
+	"answer" json,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	"closed_at" timestamp (3) with time zone,
+	CONSTRAINT "pendings_org_id_id_pk" PRIMARY KEY("org_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "pendings" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "attachments" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"id" uuid NOT NULL,
@@ -169,6 +201,73 @@ CREATE TABLE "verifications" (
 );
 --> statement-breakpoint
 ALTER TABLE "verifications" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "calls" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"message_id" uuid NOT NULL,
+	"kind" text NOT NULL,
+	"model_call_id" text,
+	"server" text NOT NULL,
+	"tool" text NOT NULL,
+	"arguments" json NOT NULL,
+	"state" text NOT NULL,
+	"ruling" json,
+	"approval" json,
+	"awaiting" json,
+	"continuation" json,
+	"rounds" integer NOT NULL,
+	"task" json,
+	"result" json,
+	"source" json,
+	"sent_at" timestamp (3) with time zone,
+	"finished_at" timestamp (3) with time zone,
+	CONSTRAINT "calls_org_id_conversation_id_id_pk" PRIMARY KEY("org_id","conversation_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "calls" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "conversations" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"member_id" uuid NOT NULL,
+	"title" text,
+	"pinned" boolean DEFAULT false NOT NULL,
+	"model" text,
+	"servers" text[],
+	"leaf_id" uuid,
+	"version" integer DEFAULT 0 NOT NULL,
+	"turn_id" uuid,
+	"turn_state" text DEFAULT 'done' NOT NULL,
+	"fence" integer DEFAULT 0 NOT NULL,
+	"lease_until" timestamp (3) with time zone,
+	"wake_at" timestamp (3) with time zone,
+	"steps" integer DEFAULT 0 NOT NULL,
+	"call_count" integer DEFAULT 0 NOT NULL,
+	"recoveries" integer DEFAULT 0 NOT NULL,
+	"failure" json,
+	"live" json,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "conversations_org_id_id_pk" PRIMARY KEY("org_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "conversations" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
+CREATE TABLE "messages" (
+	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"id" uuid NOT NULL,
+	"parent_id" uuid,
+	"role" text NOT NULL,
+	"parts" json NOT NULL,
+	"body" text NOT NULL,
+	"model" text,
+	"origin" json,
+	"offered" json NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "messages_org_id_conversation_id_id_pk" PRIMARY KEY("org_id","conversation_id","id")
+);
+--> statement-breakpoint
+ALTER TABLE "messages" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
 CREATE TABLE "connections" (
 	"org_id" uuid DEFAULT nullif(current_setting('gatehouse.org_id', true), '')::uuid NOT NULL,
 	"member_id" uuid NOT NULL,
@@ -467,6 +566,10 @@ ALTER TABLE "groups" ADD CONSTRAINT "groups_org_id_orgs_id_fk" FOREIGN KEY ("org
 ALTER TABLE "members" ADD CONSTRAINT "members_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "grants" ADD CONSTRAINT "grants_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "grants" ADD CONSTRAINT "grants_conversation" FOREIGN KEY ("org_id","conversation_id") REFERENCES "public"."conversations"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "pendings" ADD CONSTRAINT "pendings_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "pendings" ADD CONSTRAINT "pendings_call" FOREIGN KEY ("org_id","conversation_id","call_id") REFERENCES "public"."calls"("org_id","conversation_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "attachments" ADD CONSTRAINT "attachments_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "attachments" ADD CONSTRAINT "attachments_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "audit_checkpoints" ADD CONSTRAINT "audit_checkpoints_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -478,6 +581,12 @@ ALTER TABLE "audit_sources" ADD CONSTRAINT "audit_sources_event_fk" FOREIGN KEY 
 ALTER TABLE "call_counts" ADD CONSTRAINT "call_counts_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "seal_queue" ADD CONSTRAINT "seal_queue_event_fk" FOREIGN KEY ("org_id","event_id") REFERENCES "public"."audit_events"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "verifications" ADD CONSTRAINT "verifications_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "calls" ADD CONSTRAINT "calls_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "calls" ADD CONSTRAINT "calls_conversation" FOREIGN KEY ("org_id","conversation_id") REFERENCES "public"."conversations"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "messages" ADD CONSTRAINT "messages_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "messages" ADD CONSTRAINT "messages_conversation" FOREIGN KEY ("org_id","conversation_id") REFERENCES "public"."conversations"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "connections" ADD CONSTRAINT "connections_org_id_orgs_id_fk" FOREIGN KEY ("org_id") REFERENCES "public"."orgs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "connections" ADD CONSTRAINT "connections_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "connections" ADD CONSTRAINT "connections_org_id_server_id_servers_org_id_id_fk" FOREIGN KEY ("org_id","server_id") REFERENCES "public"."servers"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -517,6 +626,12 @@ ALTER TABLE "usage" ADD CONSTRAINT "usage_org_id_orgs_id_fk" FOREIGN KEY ("org_i
 ALTER TABLE "usage" ADD CONSTRAINT "usage_org_id_member_id_members_org_id_id_fk" FOREIGN KEY ("org_id","member_id") REFERENCES "public"."members"("org_id","id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "tokens_hash_index" ON "tokens" USING btree ("hash");--> statement-breakpoint
 CREATE INDEX "tokens_org_id_member_id_index" ON "tokens" USING btree ("org_id","member_id");--> statement-breakpoint
+CREATE INDEX "grants_of_conversation" ON "grants" USING btree ("org_id","conversation_id");--> statement-breakpoint
+CREATE INDEX "grants_of_member" ON "grants" USING btree ("org_id","member_id");--> statement-breakpoint
+CREATE INDEX "pendings_of_conversation" ON "pendings" USING btree ("org_id","conversation_id");--> statement-breakpoint
+CREATE INDEX "pendings_of_member" ON "pendings" USING btree ("org_id","member_id") WHERE state = 'open';--> statement-breakpoint
+CREATE INDEX "pendings_of_group" ON "pendings" USING btree ("org_id","group") WHERE state = 'open';--> statement-breakpoint
+CREATE INDEX "pendings_to_expire" ON "pendings" USING btree ("expires_at") WHERE state = 'open';--> statement-breakpoint
 CREATE INDEX "attachments_org_id_conversation_id_index" ON "attachments" USING btree ("org_id","conversation_id");--> statement-breakpoint
 CREATE INDEX "audit_checkpoints_erasures_index" ON "audit_checkpoints" USING btree ("org_id","last_seq") WHERE "audit_checkpoints"."erasures" is not null;--> statement-breakpoint
 CREATE INDEX "audit_events_org_id_at_id_index" ON "audit_events" USING btree ("org_id","at","id");--> statement-breakpoint
@@ -531,6 +646,9 @@ CREATE INDEX "audit_events_org_id_call_id_index" ON "audit_events" USING btree (
 CREATE INDEX "audit_events_org_id_conversation_id_index" ON "audit_events" USING btree ("org_id","conversation_id") WHERE "audit_events"."conversation_id" is not null;--> statement-breakpoint
 CREATE INDEX "audit_sources_org_id_source_server_at_event_id_index" ON "audit_sources" USING btree ("org_id","source","server","at","event_id");--> statement-breakpoint
 CREATE INDEX "call_counts_totals_index" ON "call_counts" USING btree ("org_id","grain","start") WHERE "call_counts"."target" = '';--> statement-breakpoint
+CREATE INDEX "conversations_of_member" ON "conversations" USING btree ("org_id","member_id","pinned","updated_at","id");--> statement-breakpoint
+CREATE INDEX "conversations_running" ON "conversations" USING btree ("org_id","member_id") WHERE turn_state = 'running';--> statement-breakpoint
+CREATE INDEX "conversations_to_wake" ON "conversations" USING btree ("wake_at") WHERE wake_at is not null;--> statement-breakpoint
 CREATE INDEX "connections_org_id_server_id_index" ON "connections" USING btree ("org_id","server_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "models_one_default" ON "models" USING btree ("org_id") WHERE is_default;--> statement-breakpoint
 CREATE INDEX "servers_due_at_index" ON "servers" USING btree ("due_at");--> statement-breakpoint
@@ -539,6 +657,8 @@ CREATE INDEX "sessions_org_id_member_id_index" ON "sessions" USING btree ("org_i
 CREATE POLICY "own_organisation" ON "groups" AS PERMISSIVE FOR ALL TO public USING ("groups"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "members" AS PERMISSIVE FOR ALL TO public USING ("members"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "tokens" AS PERMISSIVE FOR ALL TO public USING ("tokens"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "grants" AS PERMISSIVE FOR ALL TO public USING ("grants"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "pendings" AS PERMISSIVE FOR ALL TO public USING ("pendings"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "attachments" AS PERMISSIVE FOR ALL TO public USING ("attachments"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_checkpoints" AS PERMISSIVE FOR ALL TO public USING ("audit_checkpoints"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "audit_events" AS PERMISSIVE FOR ALL TO public USING ("audit_events"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
@@ -549,6 +669,9 @@ CREATE POLICY "own_organisation" ON "audit_sources" AS PERMISSIVE FOR ALL TO pub
 CREATE POLICY "own_organisation" ON "call_counts" AS PERMISSIVE FOR ALL TO public USING ("call_counts"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "seal_queue" AS PERMISSIVE FOR ALL TO public USING ("seal_queue"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "verifications" AS PERMISSIVE FOR ALL TO public USING ("verifications"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "calls" AS PERMISSIVE FOR ALL TO public USING ("calls"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "conversations" AS PERMISSIVE FOR ALL TO public USING ("conversations"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
+CREATE POLICY "own_organisation" ON "messages" AS PERMISSIVE FOR ALL TO public USING ("messages"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "connections" AS PERMISSIVE FOR ALL TO public USING ("connections"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "oauth_attempts" AS PERMISSIVE FOR ALL TO public USING ("oauth_attempts"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint
 CREATE POLICY "own_organisation" ON "oauth_clients" AS PERMISSIVE FOR ALL TO public USING ("oauth_clients"."org_id" = (select nullif(current_setting('gatehouse.org_id', true), '')::uuid));--> statement-breakpoint

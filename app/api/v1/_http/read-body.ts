@@ -15,7 +15,7 @@ async function readBytes(request: Request, limit: LimitName): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-export async function readBody(request: Request, { raw, body }: Route): Promise<unknown> {
+export async function readBody(request: Request, { raw, body }: Pick<Route, 'raw' | 'body'>): Promise<unknown> {
   if (!raw && !body) return undefined;
   const bytes = await readBytes(request, raw?.limit ?? 'requestBytes');
   if (raw?.as === 'bytes') return bytes;

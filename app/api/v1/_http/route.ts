@@ -23,6 +23,8 @@ type Description<Path extends string> = {
   query?: z.ZodType;
   /** For a body that is not JSON: it is handed over as a string or a Buffer, within the named limit. */
   raw?: { as: 'text' | 'bytes'; limit: LimitName };
+  /** The media type of an answer that is not JSON. */
+  produces?: string;
   /** By default 200, or 204 when the handler returns nothing. A handler may also return a Response. */
   status?: number;
 };

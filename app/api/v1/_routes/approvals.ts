@@ -1,3 +1,56 @@
-import type { Route } from '../_http/route';
+import { ApprovalAnswer, ApprovalAnswers, answerApproval, answerApprovals } from '@/lib/host/approvals/answer-approval';
+import { answerInput, InputAnswer } from '@/lib/host/approvals/answer-input';
+import { IdPageQuery, listPending } from '@/lib/host/approvals/cards';
+import { listGrants, revokeGrant } from '@/lib/host/approvals/grants';
+import { orgRoute, type Route } from '../_http/route';
 
-export const approvalRoutes: Route[] = [];
+export const approvalRoutes: Route[] = [
+  orgRoute({
+    method: 'GET',
+    path: 'approvals',
+    summary: 'List what waits for you',
+    needs: 'chat',
+    query: IdPageQuery,
+    handle: ({ actor, query }) => listPending(actor, query),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'approvals',
+    summary: 'Answer several approvals of one conversation',
+    needs: 'chat',
+    body: ApprovalAnswers,
+    handle: ({ actor, body }) => answerApprovals(actor, body),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'approvals/{id}',
+    summary: 'Approve or deny a call',
+    needs: 'chat',
+    body: ApprovalAnswer,
+    handle: ({ actor, params, body }) => answerApproval(actor, params.id, body),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'inputs/{id}',
+    summary: 'Answer a server’s question',
+    needs: 'chat',
+    body: InputAnswer,
+    handle: ({ actor, params, body }) => answerInput(actor, params.id, body),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'grants',
+    summary: 'List your grants',
+    needs: 'chat',
+    query: IdPageQuery,
+    handle: ({ actor, query }) => listGrants(actor, query),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'grants/{id}',
+    summary: 'Revoke a grant',
+    needs: 'chat',
+    status: 204,
+    handle: ({ actor, params }) => revokeGrant(actor, params.id),
+  }),
+];

@@ -1,3 +1,136 @@
-import type { Route } from '../_http/route';
+import type { Actor } from '@/lib/host/access/actor';
+import {
+  ConversationChanges,
+  changeConversation,
+  createConversation,
+  NewConversation,
+} from '@/lib/host/conversations/edit';
+import { deleteConversation } from '@/lib/host/conversations/erase';
+import { exportConversation } from '@/lib/host/conversations/export';
+import { ConversationQuery, listConversations } from '@/lib/host/conversations/list';
+import { getConversation, getResultFile } from '@/lib/host/conversations/read';
+import { Watcher, watchConversation } from '@/lib/host/conversations/watch';
+import { CompletionRequest, suggestValues } from '@/lib/host/gate/suggest';
+import { NewMessage, Regeneration, regenerate, sendMessage } from '@/lib/host/turn/start';
+import { stopTurn } from '@/lib/host/turn/stop';
+import { fileResponse } from '@/lib/platform/file-response';
+import { memberStream } from '../_http/member-stream';
+import { type Incoming, orgRoute, type Route } from '../_http/route';
 
-export const conversationRoutes: Route[] = [];
+type ForConversation = Incoming<'{id}'> & { actor: Actor };
+
+/** Answers with the turn's events if the caller accepts them, and otherwise once the turn is stored. */
+const startingWith =
+  (start: typeof sendMessage) =>
+  ({ request, actor, params, body }: ForConversation): Promise<unknown> => {
+    if (!request.headers.get('accept')?.includes('text/event-stream')) return start(actor, params.id, body);
+    return memberStream({ request, actor }, async (sink) => {
+      const watcher = new Watcher(actor, params.id.toLowerCase(), sink, 'at-rest');
+      await start(actor, params.id, body, watcher);
+      return () => watcher.stop();
+    });
+  };
+
+export const conversationRoutes: Route[] = [
+  orgRoute({
+    method: 'GET',
+    path: 'conversations',
+    summary: 'List or search your conversations',
+    needs: 'chat',
+    query: ConversationQuery,
+    handle: ({ actor, query }) => listConversations(actor, query),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'conversations',
+    summary: 'Start a conversation',
+    needs: 'chat',
+    body: NewConversation,
+    status: 201,
+    handle: ({ actor, body }) => createConversation(actor, body),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'conversations/{id}',
+    summary: 'Read a conversation',
+    needs: 'chat',
+    handle: ({ actor, params }) => getConversation(actor, params.id),
+  }),
+  orgRoute({
+    method: 'PATCH',
+    path: 'conversations/{id}',
+    summary: 'Rename or pin a conversation, or change its model, servers or branch',
+    needs: 'chat',
+    body: ConversationChanges,
+    handle: ({ actor, params, body }) => changeConversation(actor, params.id, body),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'conversations/{id}',
+    summary: 'Delete a conversation',
+    needs: 'chat',
+    status: 204,
+    handle: ({ actor, params }) => deleteConversation(actor, params.id),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'conversations/{id}/messages',
+    summary: 'Send a message. With Accept: text/event-stream, follow its turn until it waits or ends',
+    needs: 'chat',
+    body: NewMessage,
+    status: 202,
+    handle: startingWith(sendMessage),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'conversations/{id}/regenerate',
+    summary: 'Answer again, as a new branch',
+    needs: 'chat',
+    body: Regeneration,
+    status: 202,
+    handle: startingWith(regenerate),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'conversations/{id}/events',
+    summary: 'Follow a conversation: a snapshot, then live events',
+    needs: 'chat',
+    produces: 'text/event-stream',
+    handle: (incoming) => memberStream(incoming, (sink) => watchConversation(incoming.actor, incoming.params.id, sink)),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'conversations/{id}/stop',
+    summary: 'Stop the turn',
+    needs: 'chat',
+    handle: ({ actor, params }) => stopTurn(actor, params.id),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'conversations/{id}/export',
+    summary: 'Export a conversation as Markdown',
+    needs: 'chat',
+    produces: 'text/markdown',
+    handle: async ({ actor, params }) => {
+      const { name, text } = await exportConversation(actor, params.id);
+      return fileResponse({ name, mediaType: 'text/markdown; charset=utf-8', inline: false, body: Buffer.from(text) });
+    },
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'conversations/{id}/calls/{callId}/content/{block}',
+    summary: 'Download one block of a call’s result',
+    needs: 'chat',
+    produces: 'application/octet-stream',
+    handle: async ({ actor, params }) =>
+      fileResponse(await getResultFile(actor, params.id, params.callId, params.block)),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'completions',
+    summary: 'Ask a server to complete a prompt’s or template’s argument',
+    needs: 'chat',
+    body: CompletionRequest,
+    handle: ({ actor, body }) => suggestValues(actor, body),
+  }),
+];

@@ -1,0 +1,145 @@
+import { and, eq, type SQL } from 'drizzle-orm';
+import { afterCommit, type Tx } from '@/db/in-org';
+import { pendings } from '@/db/schema/approvals';
+import { calls, conversations, messages } from '@/db/schema/conversations';
+import { loadStanding, type Standing } from '@/lib/host/access/standing';
+import { type NewEvent, record } from '@/lib/host/audit/record';
+import type { Catalog } from '@/lib/host/catalog/catalog';
+import { catalogAt } from '@/lib/host/catalog/load';
+import { policyAt } from '@/lib/host/policies/current';
+import type { Policy } from '@/lib/host/policy/compile';
+import { presentCall, presentMessages, presentPendings, presentSources, presentStatus } from './present';
+import { type Call, type Conversation, type Message, type Pending, textOf } from './stored';
+import { loadThread, pathTo, type Thread } from './thread';
+import { publishChange, type Update } from './updates';
+
+/** The person's standing, the policy and the catalogue, all as they are in this transaction. */
+export type Rules = { standing: Standing; policy: Policy; catalog: Catalog };
+
+export async function rulesFor(tx: Tx, standing: Standing): Promise<Rules> {
+  const policy = await policyAt(tx, standing.policyRevision);
+  return { standing, policy, catalog: await catalogAt(tx, standing.catalogVersion) };
+}
+
+/** Loads a conversation whose row is locked, ready to be changed. */
+export async function openLedger(tx: Tx, conversation: Conversation): Promise<Ledger> {
+  const [standing, thread] = await Promise.all([loadStanding(tx, conversation.memberId), loadThread(tx, conversation)]);
+  return new Ledger(tx, thread, await rulesFor(tx, standing));
+}
+
+/**
+ * One transaction's changes to a locked conversation. They apply to the thread in memory at once. `save` writes them
+ * together with their audit events, and watchers hear of them after the commit.
+ */
+export class Ledger {
+  private readonly events: NewEvent[] = [];
+  private readonly newMessages: Message[] = [];
+  private readonly newCalls = new Set<Call>();
+  private readonly callChanges = new Map<Call, Partial<Call>>();
+  private readonly newPendings = new Set<Pending>();
+  private readonly closedPendings = new Set<Pending>();
+  private readonly changes: { [Column in keyof Conversation]?: Conversation[Column] | SQL } = {};
+  private readonly otherWrites: (() => Promise<void>)[] = [];
+  private switchedBranch = false;
+
+  constructor(
+    readonly tx: Tx,
+    readonly thread: Thread,
+    readonly rules: Rules,
+  ) {}
+
+  get conversation(): Conversation {
+    return this.thread.conversation;
+  }
+
+  change(changes: Partial<Conversation>): void {
+    Object.assign(this.conversation, changes);
+    Object.assign(this.changes, changes);
+  }
+
+  /** Sets a time by the database's clock. */
+  changeTime(column: 'leaseUntil' | 'wakeAt', time: SQL): void {
+    this.changes[column] = time;
+  }
+
+  switchBranch(leafId: string | null): void {
+    this.change({ leafId });
+    this.thread.path = pathTo(this.thread.messages, leafId);
+    this.switchedBranch = true;
+  }
+
+  addMessage(fields: Omit<Message, 'conversationId' | 'parentId' | 'createdAt'>, itsCalls: Call[]): void {
+    const { id: conversationId, leafId: parentId } = this.conversation;
+    const message = { ...fields, conversationId, parentId, createdAt: new Date() };
+    this.thread.messages.set(message.id, message);
+    this.thread.path.push(message);
+    this.newMessages.push(message);
+    for (const call of itsCalls) {
+      this.thread.calls.set(call.id, call);
+      this.newCalls.add(call);
+    }
+    this.change({ leafId: message.id });
+  }
+
+  changeCall(call: Call, changes: Partial<Omit<Call, 'arguments' | 'server' | 'tool' | 'kind'>>): void {
+    Object.assign(call, changes);
+    if (!this.newCalls.has(call)) this.callChanges.set(call, { ...this.callChanges.get(call), ...changes });
+  }
+
+  addPending(pending: Pending): void {
+    this.thread.pendings.push(pending);
+    this.newPendings.add(pending);
+  }
+
+  closePending(pending: Pending, state: Exclude<Pending['state'], 'open'>, answer: Pending['answer']): void {
+    Object.assign(pending, { state, answer, closedAt: new Date() });
+    if (!this.newPendings.has(pending)) this.closedPendings.add(pending);
+  }
+
+  record(event: NewEvent): void {
+    this.events.push({ conversationId: this.conversation.id, ...event });
+  }
+
+  alsoWrite(write: () => Promise<void>): void {
+    this.otherWrites.push(write);
+  }
+
+  async save(): Promise<void> {
+    const { tx, conversation } = this;
+    this.change({ version: conversation.version + 1 });
+    const newMessages = this.newMessages.map((message) => ({ ...message, body: textOf(message) }));
+    // They are sent together and run in this order.
+    await Promise.all([
+      tx.update(conversations).set(this.changes).where(eq(conversations.id, conversation.id)),
+      newMessages.length > 0 && tx.insert(messages).values(newMessages),
+      this.newCalls.size > 0 && tx.insert(calls).values([...this.newCalls]),
+      ...[...this.callChanges].map(([{ id }, changes]) =>
+        tx
+          .update(calls)
+          .set(changes)
+          .where(and(eq(calls.conversationId, conversation.id), eq(calls.id, id))),
+      ),
+      ...[...this.closedPendings].map(({ id, state, answer, closedAt }) =>
+        tx.update(pendings).set({ state, answer, closedAt }).where(eq(pendings.id, id)),
+      ),
+      this.newPendings.size > 0 && tx.insert(pendings).values([...this.newPendings]),
+      record(tx, ...this.events),
+      ...this.otherWrites.map((write) => write()),
+    ]);
+    afterCommit(tx, () => publishChange(conversation.id, this.switchedBranch ? undefined : () => this.update()));
+  }
+
+  private update(): Update {
+    const { thread } = this;
+    const answered = [...this.closedPendings].flatMap(({ callId }) => thread.calls.get(callId) ?? []);
+    const changed = new Set([...this.callChanges.keys(), ...answered, ...this.newCalls]);
+    return {
+      version: this.conversation.version,
+      messages: this.newMessages.length > 0 ? presentMessages(thread, this.newMessages) : [],
+      calls: [...changed].map((call) => presentCall(thread, call)),
+      pending: presentPendings(thread),
+      sources: presentSources(thread, this.rules.policy),
+      status: presentStatus(thread),
+    };
+  }
+}

@@ -1,0 +1,86 @@
+import { and, eq, getTableColumns } from 'drizzle-orm';
+import type { Tx } from '@/db/in-org';
+import { pendings } from '@/db/schema/approvals';
+import { calls, conversations, messages } from '@/db/schema/conversations';
+import type { Actor } from '@/lib/host/access/actor';
+import { parseId } from '@/lib/host/paging';
+import { notFound } from '@/lib/platform/errors';
+import type { Call, Conversation, Message, Pending } from './stored';
+
+/** A conversation with everything in it. `path` is the branch in view, oldest first. */
+export type Thread = {
+  conversation: Conversation;
+  messages: Map<string, Message>;
+  path: Message[];
+  calls: Map<string, Call>;
+  pendings: Pending[];
+};
+
+const { body: _body, ...messageColumns } = getTableColumns(messages);
+
+export async function findConversation(tx: Tx, id: string): Promise<Conversation | undefined> {
+  const [row] = await tx.select().from(conversations).where(eq(conversations.id, id));
+  return row as Conversation | undefined;
+}
+
+/** Every change to a conversation or its turn starts by taking this lock. */
+export async function lockConversation(tx: Tx, id: string): Promise<Conversation | undefined> {
+  const [row] = await tx.select().from(conversations).where(eq(conversations.id, id)).for('no key update');
+  return row as Conversation | undefined;
+}
+
+/** Nobody but its author reaches a conversation. `find` is one of the two functions above. */
+export async function ownConversation(
+  tx: Tx,
+  actor: Actor,
+  id: string,
+  find: typeof findConversation,
+): Promise<Conversation> {
+  const conversation = await find(tx, parseId(id, 'conversation'));
+  if (conversation?.memberId !== actor.memberId) throw notFound('conversation');
+  return conversation;
+}
+
+export async function loadPendings(tx: Tx, conversationId: string): Promise<Pending[]> {
+  const rows = await tx.select().from(pendings).where(eq(pendings.conversationId, conversationId)).orderBy(pendings.id);
+  return rows as Pending[];
+}
+
+export async function loadCall(tx: Tx, conversationId: string, id: string): Promise<Call | undefined> {
+  const [row] = await tx
+    .select()
+    .from(calls)
+    .where(and(eq(calls.conversationId, conversationId), eq(calls.id, id)));
+  return row as Call | undefined;
+}
+
+export async function loadThread(tx: Tx, conversation: Conversation): Promise<Thread> {
+  const { id, leafId, turnId } = conversation;
+  if (turnId === null) return { conversation, messages: new Map(), path: [], calls: new Map(), pendings: [] };
+  const [messageRows, callRows, pendingRows] = await Promise.all([
+    tx.select(messageColumns).from(messages).where(eq(messages.conversationId, id)).orderBy(messages.id),
+    tx.select().from(calls).where(eq(calls.conversationId, id)),
+    loadPendings(tx, id),
+  ]);
+  const byId = new Map((messageRows as Message[]).map((message) => [message.id, message]));
+  return {
+    conversation,
+    messages: byId,
+    path: pathTo(byId, leafId),
+    calls: new Map((callRows as Call[]).map((call) => [call.id, call])),
+    pendings: pendingRows,
+  };
+}
+
+export function pathTo(all: Map<string, Message>, leafId: string | null): Message[] {
+  const path: Message[] = [];
+  for (let at = all.get(leafId ?? ''); at; at = all.get(at.parentId ?? '')) path.push(at);
+  return path.reverse();
+}
+
+export function callsOf(thread: Thread, message: Message | undefined): Call[] {
+  return (message?.parts ?? []).flatMap((part) => (part.type === 'call' && thread.calls.get(part.id)) || []);
+}
+
+/** Only the last message's calls can be unfinished, since the model is not asked again until each has a result. */
+export const currentCalls = (thread: Thread): Call[] => callsOf(thread, thread.path.at(-1));

@@ -1,0 +1,112 @@
+import { checkAgainstSchema } from '@/lib/client/schema';
+import { liveGrants } from '@/lib/host/approvals/grants';
+import type { CatalogServer } from '@/lib/host/catalog/catalog';
+import { pinnedTool } from '@/lib/host/catalog/offer';
+import type { Ledger, Rules } from '@/lib/host/conversations/ledger';
+import type { Call, Terms } from '@/lib/host/conversations/stored';
+import { type Decision, decide } from '@/lib/host/policy/decide';
+import type { Facts } from '@/lib/host/policy/facts';
+import { sensitivityOf } from '@/lib/host/policy/sources';
+import { explanation, finish, recordAbout } from './call';
+import { factsOf } from './facts';
+import { originsOf } from './origins';
+
+/** `terms` is set when the call needs an approval that it does not have. */
+export type Verdict = { decision: Decision; terms: Terms | null };
+
+/** The account that a call runs as, in words. */
+export function accountOf({ standing }: Rules, server: CatalogServer | undefined): string {
+  if (!server || server.auth.kind === 'none') return 'No account';
+  return server.auth.kind === 'oauth' ? `The account that ${standing.email} connected` : 'The organisation’s account';
+}
+
+export function touchesRestricted({ policy }: Rules, { server, sources }: Facts): boolean {
+  const levels = [policy.servers.get(server)?.data, ...sources.map((source) => sensitivityOf(policy, source))];
+  return levels.includes('restricted');
+}
+
+/** Stores and records a decision, unless it is the one that is already on record. */
+export function rule(ledger: Ledger, call: Call, facts: Facts, decision: Decision): void {
+  const { rules } = ledger;
+  const { outcome, reasons, effect, typedUrl, grantId } = decision;
+  const { policyRevision } = rules.standing;
+  const before = call.ruling;
+  if (before?.policyRevision === policyRevision && JSON.stringify(before.reasons) === JSON.stringify(reasons)) return;
+
+  const sources = facts.sources.map(({ server }) => server);
+  const restricted = (before?.restricted ?? false) || touchesRestricted(rules, facts);
+  ledger.changeCall(call, { ruling: { outcome, reasons, effect, policyRevision, typedUrl, sources, restricted } });
+  const { arguments: input, ...storedFacts } = facts;
+  const origins = sources.length > 0 ? originsOf(ledger.thread, call) : [];
+  recordAbout(ledger, call, {
+    type: 'call.decided',
+    decision: outcome,
+    reasons: [...new Set(reasons.map(({ code }) => code))],
+    policyRevision,
+    offered: facts.offered.map(({ server }) => server),
+    payload: {
+      arguments: input,
+      facts: storedFacts,
+      reasons,
+      grantId,
+      account: accountOf(rules, rules.catalog.servers.get(call.server)),
+      matches: origins.flatMap(({ origin, ...match }) => (origin === 'result' ? match : [])),
+    },
+  });
+}
+
+/** Sends arguments that cannot be used back to the model, which may correct them. */
+export function refuseArguments(ledger: Ledger, call: Call, model: string | null, why: string): void {
+  const facts = factsOf(ledger, call, model);
+  const reasons: Decision['reasons'] = [{ code: 'invalid_arguments', outcome: 'deny' }];
+  rule(ledger, call, facts, { ...decide(ledger.rules.policy, facts), outcome: 'deny', reasons, typedUrl: null });
+  finish(ledger, call, 'failed', explanation(`Nothing was sent, because the arguments are not valid. ${why}`));
+}
+
+function termsFor({ standing }: Rules, fingerprint: string | null, { reasons, approvers, grantable }: Decision): Terms {
+  const asks = reasons.filter(({ outcome }) => outcome === 'ask').map((reason) => JSON.stringify(reason));
+  return { fingerprint, asks, approvers, grantable, policyRevision: standing.policyRevision };
+}
+
+function covers(approved: Terms | undefined, needed: Terms): boolean {
+  return (
+    approved?.fingerprint === needed.fingerprint &&
+    needed.asks.every((ask) => approved.asks.includes(ask)) &&
+    needed.approvers.every((group) => approved.approvers.includes(group))
+  );
+}
+
+/** Validates, decides and records. Null means that the arguments were refused and the call has ended. */
+export async function judge(ledger: Ledger, call: Call, model: string | null): Promise<Verdict | null> {
+  const { tx, rules } = ledger;
+  const { policy, catalog, standing } = rules;
+  const facts = factsOf(ledger, call, model);
+  let decision = decide(policy, facts);
+
+  const found = call.kind === 'tool' && pinnedTool(policy, catalog, standing.memberId, call.server, call.tool);
+  const pinned = found && found.standing === 'pinned' && decision.outcome !== 'deny' ? found : null;
+  const problems = pinned ? checkAgainstSchema(pinned.definition.inputSchema, call.arguments) : [];
+  if (problems.length > 0) {
+    refuseArguments(ledger, call, model, problems.join(' '));
+    return null;
+  }
+
+  const unapproved = (): Terms | null => {
+    const terms = decision.outcome === 'ask' ? termsFor(rules, pinned?.fingerprint ?? null, decision) : null;
+    return terms && !covers(call.approval?.terms, terms) ? terms : null;
+  };
+  if (unapproved()?.grantable) {
+    facts.grants = await liveGrants(tx, call.conversationId, standing.policyRevision);
+    decision = decide(policy, facts);
+  }
+  rule(ledger, call, facts, decision);
+  return { decision, terms: unapproved() };
+}
+
+/** For a call that a server is already running: whether the policy now forbids carrying on with it. */
+export function isNowDenied(ledger: Ledger, call: Call, model: string | null): boolean {
+  const facts = factsOf(ledger, call, model);
+  const decision = decide(ledger.rules.policy, facts);
+  if (decision.outcome === 'deny') rule(ledger, call, facts, decision);
+  return decision.outcome === 'deny';
+}

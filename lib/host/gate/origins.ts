@@ -1,0 +1,83 @@
+import type { CallResult } from '@/lib/client/requests';
+import { contentOf } from '@/lib/host/conversations/present-result';
+import { type Call, textOf } from '@/lib/host/conversations/stored';
+import { callsOf, type Thread } from '@/lib/host/conversations/thread';
+import type { ValueOrigin } from '@/lib/host/conversations/views';
+import { pointerTo } from '@/lib/host/policy/values';
+
+// Where a value came from is evidence for the person who approves or audits. It is never a reason to allow.
+
+const MOST_VALUES = 200;
+const MOST_PIECES = 30;
+const SHORTEST_MATCH = 3;
+/** Characters searched for one call, so that huge results cannot stall the replica. */
+const SEARCH_BUDGET = 50_000_000;
+
+function* valuesIn(value: unknown, path: string): Generator<{ path: string; text: string }> {
+  if (typeof value === 'object' && value !== null) {
+    for (const [key, child] of Object.entries(value)) yield* valuesIn(child, path + pointerTo(key));
+  } else yield { path, text: String(value) };
+}
+
+function searchableText({ content, structuredContent }: CallResult): string {
+  const texts = content.map((block) => {
+    const found = contentOf(block);
+    return found && 'text' in found ? found.text : block.type === 'resource_link' ? block.uri : '';
+  });
+  return [...texts, JSON.stringify(structuredContent) ?? ''].join('\n');
+}
+
+function contains(text: string, value: string): boolean {
+  const isWordCharacter = (character = ''): boolean => /[a-z0-9]/i.test(character);
+  for (let at = text.indexOf(value), tries = 0; at >= 0 && tries < 1000; at = text.indexOf(value, at + 1), tries++) {
+    // "500" is not in "1500".
+    const cutsStart = isWordCharacter(text[at - 1]) && isWordCharacter(value[0]);
+    const cutsEnd = isWordCharacter(text[at + value.length]) && isWordCharacter(value.at(-1));
+    if (!cutsStart && !cutsEnd) return true;
+  }
+  return false;
+}
+
+/** The parts of a longer value that look like addresses or identifiers, as when data is carried inside a URL. */
+function piecesOf(value: string): string[] {
+  const text = value.slice(0, 20_000);
+  const decoded = /^https?:/i.test(text) && URL.canParse(text) ? [...new URL(text).searchParams.values()] : [];
+  const words = [text, ...decoded].flatMap(
+    (part) => part.match(/[\p{L}\p{N}][\p{L}\p{N}@._-]{4,200}[\p{L}\p{N}]/gu) ?? [],
+  );
+  const telling = [...decoded.filter((part) => part.length >= 6), ...words.filter((word) => /[\d@]/.test(word))];
+  return [...new Set(telling)].slice(0, MOST_PIECES);
+}
+
+export function originsOf(thread: Thread, call: Call): ValueOrigin[] {
+  const earlier = thread.path.slice(0, -1);
+  const typed = earlier.filter(({ role }) => role === 'user').map(textOf);
+  const results = earlier
+    .flatMap((message) => callsOf(thread, message))
+    .flatMap(({ id, server, source, result }) =>
+      source && result ? { id, server, text: searchableText(result) } : [],
+    );
+  let budget = SEARCH_BUDGET;
+  const search = (text: string, value: string): boolean => {
+    budget -= text.length;
+    return budget > 0 && contains(text, value);
+  };
+  const wasTyped = (value: string): boolean => typed.some((text) => search(text, value));
+
+  const originOf = (path: string, whole: string): ValueOrigin => {
+    if (call.modelCallId === null || (whole !== '' && wasTyped(whole))) return { path, origin: 'typed' };
+    for (const value of whole.length >= SHORTEST_MATCH && results.length > 0 ? [whole, ...piecesOf(whole)] : []) {
+      const found = results.find(({ text }) => search(text, value));
+      if (found && !wasTyped(value)) return { path, origin: 'result', value, callId: found.id, server: found.server };
+    }
+    return { path, origin: 'model' };
+  };
+
+  const origins: ValueOrigin[] = [];
+  for (const { path, text } of valuesIn(call.arguments, '')) {
+    const origin = originOf(path, text.trim());
+    // A value that was not searched for gets no tag, which is better than a wrong one.
+    if (budget <= 0 || origins.push(origin) === MOST_VALUES) break;
+  }
+  return origins;
+}

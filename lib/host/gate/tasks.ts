@@ -1,0 +1,61 @@
+import { afterCommit } from '@/db/in-org';
+import type { Outcome } from '@/lib/client/requests';
+import type { Ledger } from '@/lib/host/conversations/ledger';
+import type { Call, Task } from '@/lib/host/conversations/stored';
+import { limits } from '@/lib/platform/limits';
+import { explanation, finish, OUTCOME_UNKNOWN, onlyReads } from './call';
+import { type Claim, claimOf, dispatch } from './dispatch';
+import { isNowDenied } from './judge';
+import { askQuestions } from './questions';
+
+const MOST_MISSES = 10;
+
+const pollIn = (ms: number): number => Date.now() + Math.min(Math.max(ms, 100), 60_000);
+
+/** Asks the server to cancel a task, and stops following it. A server may finish it all the same. */
+export function abandonTask(ledger: Ledger, call: Call, why: string): void {
+  const claim = call.task && claimOf(ledger, call, { kind: 'task-cancel', taskId: call.task.taskId });
+  if (claim) afterCommit(ledger.tx, () => void dispatch(claim, { signal: AbortSignal.timeout(limits().connectMs) }));
+  const told = `${why} The server was asked to cancel its task.`;
+  if (onlyReads(call)) finish(ledger, call, 'cancelled', explanation(told));
+  else finish(ledger, call, 'unknown', explanation(`${told} ${OUTCOME_UNKNOWN}`));
+}
+
+/** Stores a task's status, and puts any question that it has not asked before. */
+export function noteTask(ledger: Ledger, call: Call, outcome: Extract<Outcome, { kind: 'task' }>): void {
+  const { taskId, status, pollMs, requests = {} } = outcome;
+  const before = call.task?.asked ?? [];
+  const fresh = Object.entries(requests).filter(([key]) => !before.includes(key));
+  const asked = [...before, ...fresh.map(([key]) => key)];
+  const task = { taskId, status, message: outcome.message?.slice(0, 500), pollAt: pollIn(pollMs), asked, misses: 0 };
+  ledger.changeCall(call, { task, continuation: null });
+  if (fresh.length === 0) return;
+  const round = askQuestions(ledger, call, Object.fromEntries(fresh), false);
+  if ('refusal' in round) abandonTask(ledger, call, round.refusal);
+  else ledger.changeCall(call, { awaiting: { ...round, then: 'send-answers' } });
+}
+
+/** A task outlives an outage, so a poll that got no answer is tried again, less often each time. */
+export function noteMiss(ledger: Ledger, call: Call, task: Task, why: string): void {
+  if (task.misses >= MOST_MISSES) abandonTask(ledger, call, why);
+  // Answers that may have arrived are not sent again. If they did not arrive, the task asks again.
+  else {
+    const asked = call.continuation ? [] : task.asked;
+    const next = { ...task, asked, misses: task.misses + 1, pollAt: pollIn(500 * 2 ** task.misses) };
+    ledger.changeCall(call, { task: next, continuation: null });
+  }
+}
+
+export function claimTask(ledger: Ledger, call: Call, { taskId, pollAt }: Task, model: string | null): Claim | null {
+  if (!call.continuation && pollAt > Date.now()) return null;
+  if (isNowDenied(ledger, call, model)) {
+    abandonTask(ledger, call, 'The policy no longer allows this call.');
+    return null;
+  }
+  const answers = call.continuation?.inputResponses;
+  return claimOf(
+    ledger,
+    call,
+    answers ? { kind: 'task-update', taskId, inputResponses: answers } : { kind: 'task-get', taskId },
+  );
+}

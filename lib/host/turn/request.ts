@@ -1,0 +1,73 @@
+import { LRUCache } from 'lru-cache';
+import { newId } from '@/db/schema/columns';
+import { type OfferedTool, offeredInstructions, offeredTools } from '@/lib/host/catalog/offer';
+import type { askModel } from '@/lib/host/context/ask-model';
+import type { HistoryEntry, HistoryPart } from '@/lib/host/context/history';
+import type { Ledger } from '@/lib/host/conversations/ledger';
+import { sourcesIn } from '@/lib/host/conversations/reading';
+import type { Draft } from '@/lib/host/conversations/stored';
+import type { Thread } from '@/lib/host/conversations/thread';
+import { modelAt } from '@/lib/host/models/load';
+import { modelRefusal } from '@/lib/host/policy/access';
+import { checkBudget } from '@/lib/host/usage/check-budget';
+import { conflict } from '@/lib/platform/errors';
+import { limits, overLimit } from '@/lib/platform/limits';
+import { shared } from '@/lib/platform/shared';
+
+type Offering = { tools: OfferedTool[]; instructions: { server: string; text: string }[] };
+
+export type ModelRequest = { request: Omit<Parameters<typeof askModel>[0], 'signal' | 'onDelta'>; draft: Draft };
+
+const offerings = shared('offerings', () => new LRUCache<string, Offering>({ max: 1000 }));
+
+/** What the policy offers this person now. The same list comes back until anything that it depends on changes. */
+export function offeringFor({ rules, conversation }: Ledger, model: string): Offering {
+  const { standing, policy, catalog } = rules;
+  const audience = { memberId: standing.memberId, groups: standing.groups, model, servers: conversation.servers };
+  const key = JSON.stringify([standing.orgId, standing.policyRevision, standing.catalogVersion, audience]);
+  const offering = offerings.get(key) ?? {
+    tools: offeredTools(policy, catalog, audience),
+    instructions: offeredInstructions(policy, catalog, audience),
+  };
+  offerings.set(key, offering);
+  return offering;
+}
+
+/** The branch in view, without any call that has no result yet. */
+export function historyOf({ path, calls }: Thread): HistoryEntry[] {
+  return path.map(({ id, role, origin, parts }) => ({
+    id,
+    role,
+    origin,
+    parts: parts.flatMap((part): HistoryPart[] => {
+      if (part.type !== 'call') return [part];
+      const call = calls.get(part.id);
+      if (!call?.result) return [];
+      const { kind, modelCallId, server, tool, result } = call;
+      return [{ ...part, kind, modelCallId, server, tool, arguments: call.arguments, result }];
+    }),
+  }));
+}
+
+/** Throws a problem if the model may not be asked: there is none, it is not cleared, or a budget or limit is spent. */
+export async function prepareRequest(ledger: Ledger): Promise<ModelRequest> {
+  const { tx, thread, conversation } = ledger;
+  const { standing, policy } = ledger.rules;
+  if (conversation.steps >= limits().stepsPerTurn) throw overLimit('stepsPerTurn');
+  const model = await modelAt(tx, standing, conversation.model);
+  const refusal = modelRefusal(policy, model.name, standing.groups, sourcesIn(thread, thread.path, policy));
+  if (refusal) throw conflict('model_not_allowed', refusal);
+  await checkBudget(tx, standing);
+
+  const { tools, instructions } = offeringFor(ledger, model.name);
+  const servers = new Set([...tools, ...instructions].map(({ server }) => server));
+  const offered = [...servers].map((server) => ({
+    server,
+    untrusted: policy.servers.get(server)?.trust === 'untrusted',
+  }));
+  ledger.change({ steps: conversation.steps + 1 });
+  return {
+    request: { standing, conversationId: conversation.id, model, history: historyOf(thread), tools, instructions },
+    draft: { id: newId(), text: '', reasoning: '', model: model.name, offered },
+  };
+}
