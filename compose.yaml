@@ -2,7 +2,7 @@
 services:
   gatehouse:
     build: .
-    ports: ['127.0.0.1:3000:3000']
+    ports: ["127.0.0.1:3000:3000"]
     env_file: [{ path: .env, required: false }]
     environment:
       HOST: 0.0.0.0
@@ -21,7 +21,7 @@ services:
       # The image insists on one for its superuser. The script below takes it away again.
       POSTGRES_PASSWORD: ${DATABASE_PASSWORD}
     configs: [{ source: create-user, target: /docker-entrypoint-initdb.d/create-user.sql }]
-    volumes: ['database:/var/lib/postgresql/data']
+    volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, gatehouse]
       interval: 2s

@@ -6,15 +6,7 @@ import type { Reason } from '@/lib/host/policy/reasons';
 export type ConversationStatus = 'idle' | 'running' | 'waiting';
 
 export type CallState =
-  | 'waiting'
-  | 'running'
-  | 'done'
-  | 'failed'
-  | 'blocked'
-  | 'declined'
-  | 'expired'
-  | 'cancelled'
-  | 'unknown';
+  'waiting' | 'running' | 'done' | 'failed' | 'blocked' | 'declined' | 'expired' | 'cancelled' | 'unknown';
 
 /** `host` is one of Gatehouse's own tools, such as tool search. It reaches no server, and its `server` is empty. */
 export type CallKind = 'tool' | 'resource' | 'prompt' | 'host';
