@@ -32,6 +32,7 @@ test('a bad setting is named, with what it should be', async () => {
 
   await expectRefusal({ PORT: 'eighty' }, /^PORT must be a number .* not "eighty"/);
   await expectRefusal({ GATEHOUSE_URL: 'example.com/chat' }, /^GATEHOUSE_URL must be an address/);
+  await expectRefusal({ GATEHOUSE_EGRESS_ALLOW: 'localhost, http://localhost:1' }, /not "http:\/\/localhost:1"/);
   await expectRefusal({ GATEHOUSE_LOG_LEVEL: 'loud' }, /^GATEHOUSE_LOG_LEVEL must be one of/);
   await expectRefusal({ GATEHOUSE_LIMIT_CALL_MS: '5m' }, /^GATEHOUSE_LIMIT_CALL_MS must be a whole number/);
   await expectRefusal(

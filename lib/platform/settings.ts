@@ -1,5 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
+import ipaddr from 'ipaddr.js';
 import { invalid, type Problem } from './errors';
 import { shared } from './shared';
 
@@ -55,6 +56,14 @@ function readDatabaseUrl(name: string): string | null {
   return text;
 }
 
+/** An entry such as a whole URL would never match, and leave the operator wondering. */
+function readEgressAllow(): string[] {
+  const entries = (read('GATEHOUSE_EGRESS_ALLOW') ?? '').split(/[\s,]+/).filter(Boolean);
+  const wrong = entries.find((entry) => !/^[\w.:[\]-]+$/.test(entry) && !ipaddr.isValidCIDR(entry));
+  if (wrong) throw badSetting('GATEHOUSE_EGRESS_ALLOW', 'a list of hosts, host:port pairs and CIDR ranges', wrong);
+  return entries;
+}
+
 /** Apart from the rest, because the log is made before they are read. */
 export function logLevel(): string {
   const level = read('GATEHOUSE_LOG_LEVEL')?.toLowerCase() ?? 'info';
@@ -73,7 +82,7 @@ export function settings(): Settings {
       databaseUrl: readDatabaseUrl('DATABASE_URL'),
       databaseDirectUrl: readDatabaseUrl('DATABASE_DIRECT_URL'),
       dataDir: resolve(/* turbopackIgnore: true */ read('GATEHOUSE_DATA_DIR') ?? '.gatehouse'),
-      egressAllow: (read('GATEHOUSE_EGRESS_ALLOW') ?? '').split(/[\s,]+/).filter(Boolean),
+      egressAllow: readEgressAllow(),
       operatorToken: read('GATEHOUSE_OPERATOR_TOKEN'),
       telemetry: read('OTEL_EXPORTER_OTLP_ENDPOINT') !== null && read('OTEL_SDK_DISABLED') !== 'true',
     };
