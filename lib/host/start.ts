@@ -26,14 +26,10 @@ export function startHost(): Promise<void> {
   return host.started;
 }
 
+/** Hand the turns over with `drainTurns` first: their leases need the heartbeat, which is one of the jobs. */
 export async function stopHost(): Promise<void> {
   await host.stopJobs?.();
   await closeConnections();
   await closeDatabase();
   host.started = undefined;
-}
-
-/** Stops taking work, and gives running turns the grace period before handing them over. */
-export async function drainHost(): Promise<void> {
-  await host.stopJobs?.();
 }

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import type { Server, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { drainHost, stopHost } from '@/lib/host/start';
+import { stopHost } from '@/lib/host/start';
+import { drainTurns } from '@/lib/host/turn/drain';
 import { lifecycle } from '@/lib/platform/lifecycle';
 import { limits } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
@@ -42,10 +43,9 @@ export function stopOnSignal(server: Server, flushTelemetry?: () => Promise<void
   };
   const stop = async (signal: string): Promise<void> => {
     if (lifecycle.stopping) return;
-    lifecycle.stopping = true;
     log.info({ signal }, 'stopping');
     setTimeout(giveUp, limits().shutdownGraceMs + REST_MS, new Error('Out of time.'));
-    await drainHost();
+    await drainTurns(limits().shutdownGraceMs);
     await closeServer(server, open);
     await Promise.all([stopHost(), flushTelemetry?.()]);
     log.info('stopped');

@@ -10,6 +10,7 @@ import { splitLines } from '@/lib/host/audit/chain/split-lines';
 import { record } from '@/lib/host/audit/record';
 import { secretCheck, wrongSecret } from '@/lib/host/keys/check-secret';
 import { endAllSessions } from '@/lib/host/sign-in/end-all-sessions';
+import { settleAfterRestore } from '@/lib/host/turn/settle-after-restore';
 import { invalid } from '@/lib/platform/errors';
 import { secretFile } from '@/lib/platform/secret';
 
@@ -38,7 +39,8 @@ export async function restore(file: string, progress: Progress): Promise<Restore
     const { createdAt } = await load(run, linesOf(handle), progress);
     const organisations = await eachOrg(run, async (tx) => {
       await endAllSessions(tx);
-      await record(tx, { type: 'backup.restored', actor: null, payload: { backupCreatedAt: createdAt } });
+      const ended = await settleAfterRestore(tx);
+      await record(tx, { type: 'backup.restored', actor: null, payload: { backupCreatedAt: createdAt, ended } });
     });
     const secretProblem = (await readSecretCheck(run)) === secretCheck() ? null : wrongSecret().message;
     return { createdAt, organisations, secretProblem };
