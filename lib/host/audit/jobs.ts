@@ -1,5 +1,6 @@
-import { orgsToSeal, orgsToVerify, orgsWithPendingErasures } from '@/db/lookups/audit';
+import { orgsDueRetention, orgsToSeal, orgsToVerify, orgsWithPendingErasures } from '@/db/lookups/audit';
 import { deliveryJob } from '@/lib/host/delivery/job';
+import { applyRetention } from '@/lib/host/retention/apply';
 import { finishErasures } from '@/lib/host/retention/erase-payloads';
 import type { Job } from '@/lib/platform/jobs';
 import { limits } from '@/lib/platform/limits';
@@ -12,6 +13,7 @@ const MINUTE_MS = 60_000;
 export const auditJobs = (): Job[] => [
   forEachOrg('seal', limits().sweepMs, orgsToSeal, sealAll),
   forEachOrg('verify', 10 * MINUTE_MS, orgsToVerify, (orgId) => verifyRecord(orgId, null)),
+  forEachOrg('retain', 10 * MINUTE_MS, orgsDueRetention, applyRetention),
   forEachOrg('erase', MINUTE_MS, orgsWithPendingErasures, finishErasures),
   deliveryJob(),
 ];

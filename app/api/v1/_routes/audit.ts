@@ -9,9 +9,10 @@ import { getOverview, OverviewQuery } from '@/lib/host/audit/flows/overview';
 import { currentCheckpoint, getIntegrity, requestVerification } from '@/lib/host/audit/integrity/integrity';
 import { readCallPayloads, readPayload } from '@/lib/host/audit/payloads/read';
 import { TraceQuery, traceConversation } from '@/lib/host/audit/trace/trace';
-import { attachmentHeaders, downloadResponse } from '../_http/download';
+import { downloadResponse } from '../_http/download';
 import { orgRoute, type Route } from '../_http/route';
 import { deliveryRoutes } from './delivery';
+import { retentionRoutes } from './retention';
 
 const reading = { method: 'GET', needs: 'console:read' } as const;
 
@@ -85,10 +86,11 @@ export const auditRoutes: Route[] = [
     ...reading,
     path: 'audit/key',
     summary: 'Download the public key that checkpoints are signed with',
-    handle: async ({ actor }) =>
-      new Response((await getIntegrity(actor)).publicKey, {
-        headers: attachmentHeaders(`${actor.orgSlug}-audit-key.pem`, 'application/x-pem-file'),
-      }),
+    handle: async ({ actor }) => {
+      const { publicKey } = await getIntegrity(actor);
+      const name = `${actor.orgSlug}-audit-key.pem`;
+      return downloadResponse({ name, mediaType: 'application/x-pem-file', chunks: [publicKey] });
+    },
   }),
   orgRoute({
     ...reading,
@@ -96,8 +98,8 @@ export const auditRoutes: Route[] = [
     summary: 'Download a checkpoint that covers everything so far',
     handle: async ({ actor }) => {
       const checkpoint = await currentCheckpoint(actor);
-      const headers = attachmentHeaders(`${actor.orgSlug}-checkpoint-${checkpoint.lastSeq}.json`, 'application/json');
-      return new Response(`${JSON.stringify(checkpoint)}\n`, { headers });
+      const name = `${actor.orgSlug}-checkpoint-${checkpoint.lastSeq}.json`;
+      return downloadResponse({ name, mediaType: 'application/json', chunks: [`${JSON.stringify(checkpoint)}\n`] });
     },
   }),
   orgRoute({
@@ -114,4 +116,5 @@ export const auditRoutes: Route[] = [
     handle: async ({ actor }) => downloadResponse(await exportAccessReport(actor)),
   }),
   ...deliveryRoutes,
+  ...retentionRoutes,
 ];

@@ -1,0 +1,112 @@
+'use client';
+
+import { CircleCheck, TriangleAlert } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Card } from '@/app/_components/card';
+import { Loaded } from '@/app/_components/loaded';
+import { Time } from '@/app/_components/time';
+import { plural } from '@/app/_lib/format';
+import { useApi } from '@/app/_lib/use-api';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { Integrity } from '@/lib/host/audit/integrity/integrity';
+import type { WebhookView } from '@/lib/host/delivery/list';
+import type { ReviewItem } from '@/lib/host/review/queue';
+import type { ServerSummary } from '@/lib/host/servers/views';
+
+const SHOWN = 5;
+
+function Item({ path, title, children }: { path: string; title: string; children?: ReactNode }): ReactNode {
+  const { href } = useViewer();
+  return (
+    <div className="flex gap-2 text-sm">
+      <TriangleAlert className="mt-0.5 text-warn" />
+      <div className="min-w-0 wrap-anywhere">
+        <Link href={href(path)} className="font-medium hover:underline">
+          {title}
+        </Link>
+        <p className="line-clamp-2 text-xs text-muted">{children}</p>
+      </div>
+    </div>
+  );
+}
+
+function Fine({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p className="flex gap-2 text-sm text-muted">
+      <CircleCheck className="mt-0.5 text-ok" />
+      <span>{children}</span>
+    </p>
+  );
+}
+
+export function Attention(): ReactNode {
+  const review = useApi<{ items: ReviewItem[]; total: number }>(`review?limit=${SHOWN}`);
+  const servers = useApi<{ items: ServerSummary[] }>('servers?limit=1000');
+  const webhooks = useApi<{ items: WebhookView[] }>('webhooks');
+  const integrity = useApi<Integrity>('audit/integrity');
+  return (
+    <>
+      <Card title="Waiting for review">
+        <Loaded query={review} empty={<Fine>No tool has changed since it was reviewed.</Fine>}>
+          {({ items, total }) => (
+            <>
+              {items.map(({ id, server, tool, changes }) => (
+                <Item key={id} path="admin/review" title={`${server} / ${tool ?? 'instructions'}`}>
+                  {changes.join(' ')}
+                </Item>
+              ))}
+              {total > SHOWN && <Item path="admin/review" title={`And ${total - SHOWN} more`} />}
+            </>
+          )}
+        </Loaded>
+      </Card>
+      <Card title="Servers">
+        <Loaded query={servers}>{({ items }) => <ServerHealth servers={items} />}</Loaded>
+      </Card>
+      <Card title="Record">
+        <Loaded query={integrity}>
+          {({ verified }) =>
+            verified?.verdict.intact ? (
+              <Fine>
+                Verified intact <Time value={verified.at} />.
+              </Fine>
+            ) : (
+              <Item path="admin/audit/integrity" title={verified ? 'The record has been altered' : 'Not verified yet'}>
+                {verified?.verdict.intact === false ? verified.verdict.fault.message : 'It is checked once a day.'}
+              </Item>
+            )
+          }
+        </Loaded>
+        {webhooks.data?.items
+          .filter(({ failures }) => failures > 0)
+          .map(({ id, name, lastError }) => (
+            <Item key={id} path="admin/delivery" title={`Delivery to ${name} is failing`}>
+              {lastError}
+            </Item>
+          ))}
+      </Card>
+    </>
+  );
+}
+
+function ServerHealth({ servers }: { servers: ServerSummary[] }): ReactNode {
+  if (servers.length === 0)
+    return (
+      <Item path="admin/servers" title="Add a server">
+        Members have no tools until you do.
+      </Item>
+    );
+  const unhealthy = servers.filter(({ health, paused }) => health !== 'ok' || paused);
+  if (unhealthy.length === 0) return <Fine>{plural(servers.length, 'server is', 'servers are')} healthy.</Fine>;
+  return (
+    <>
+      {unhealthy.slice(0, SHOWN).map(({ slug, name, paused, health, lastError }) => (
+        <Item key={slug} path={`admin/servers/${slug}`} title={name}>
+          {paused ? 'Paused.' : health === 'needs-sign-in' ? 'Needs a sign-in.' : (lastError?.message ?? 'Failing.')}
+        </Item>
+      ))}
+      {unhealthy.length > SHOWN && <Item path="admin/servers" title={`And ${unhealthy.length - SHOWN} more`} />}
+    </>
+  );
+}

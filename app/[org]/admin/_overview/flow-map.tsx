@@ -1,0 +1,157 @@
+'use client';
+
+import clsx from 'clsx';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { formatNumber } from '@/app/_lib/format';
+import type { Flow } from '@/lib/host/audit/flows/overview';
+import { CALL_VERDICTS } from '@/lib/host/audit/flows/verdict';
+import { VERDICTS } from '../audit/_shared/verdicts';
+import { layoutFlows } from './layout-flows';
+
+type Props = { flows: Flow[]; callsOf: (flow: Flow) => string; picked: string; onPick: (slug: string) => void };
+
+/** What the pointer or the keyboard is on: one flow, or every flow at one end. */
+type Attended = { source?: string; target?: string };
+
+const compact = new Intl.NumberFormat('en-GB', { notation: 'compact' });
+const present = ({ counts }: Flow) => CALL_VERDICTS.filter((verdict) => counts[verdict] > 0);
+const describe = (flow: Flow): string =>
+  `${flow.source} to ${flow.target}: ${present(flow)
+    .map((verdict) => `${formatNumber(flow.counts[verdict])} ${verdict}`)
+    .join(', ')}`;
+
+export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
+  const { sources, targets, lines, height } = layoutFlows(flows);
+  const [attended, setAttended] = useState<Attended | null>(null);
+  const isLit = ({ source, target }: Flow): boolean =>
+    attended !== null && (attended.source ?? source) === source && (attended.target ?? target) === target;
+  const attend = (what: Attended) => ({
+    onMouseEnter: () => setAttended(what),
+    onMouseLeave: () => setAttended(null),
+    onFocus: () => setAttended(what),
+    onBlur: () => setAttended(null),
+  });
+  const crowded = lines.length > 8;
+
+  const column = (end: 'source' | 'target', slugs: string[]): ReactNode => (
+    <ul aria-label={end === 'source' ? 'Servers read' : 'Servers called'} className="flex flex-col justify-around">
+      {slugs.map((slug) => (
+        <li key={slug}>
+          <button
+            type="button"
+            title={`Show only the flows of ${slug}`}
+            aria-pressed={slug === picked}
+            onClick={() => onPick(slug)}
+            {...attend({ [end]: slug })}
+            className={clsx(
+              'block w-full truncate rounded-md border px-2 text-sm font-medium aria-pressed:bg-accent-soft',
+              crowded ? 'h-6' : 'h-9',
+              lines.some(({ flow }) => flow[end] === slug && isLit(flow))
+                ? 'border-accent bg-accent-soft'
+                : 'border-line-strong bg-subtle',
+            )}
+          >
+            {slug}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+
+  return (
+    <figure aria-label="Flow map" className="flex flex-col gap-2">
+      <p aria-hidden="true" className="flex justify-between text-xs font-medium text-muted">
+        <span>After reading</span>
+        <span>Called</span>
+      </p>
+      <div className="grid grid-cols-[min(26%,9rem)_minmax(0,1fr)_min(26%,9rem)]" style={{ height }}>
+        {column('source', sources)}
+        <div className="@container relative">
+          <svg
+            aria-hidden="true"
+            viewBox={`0 0 100 ${height}`}
+            preserveAspectRatio="none"
+            className="absolute size-full"
+            fill="none"
+          >
+            {lines.toReversed().map(({ flow, verdict, path, width }) => (
+              <Link
+                key={`${flow.source} ${flow.target}`}
+                href={callsOf(flow)}
+                prefetch={false}
+                tabIndex={-1}
+                className={VERDICTS[verdict].colour}
+                {...attend(flow)}
+              >
+                <title>{describe(flow)}</title>
+                <path
+                  d={path}
+                  stroke="currentColor"
+                  strokeWidth={width}
+                  strokeDasharray={VERDICTS[verdict].dashes}
+                  vectorEffect="non-scaling-stroke"
+                  opacity={isLit(flow) ? 1 : attended ? 0.1 : crowded ? 0.45 : 0.7}
+                />
+                <path d={path} stroke="transparent" strokeWidth={10} vectorEffect="non-scaling-stroke" />
+              </Link>
+            ))}
+          </svg>
+          {lines.map(
+            ({ flow, verdict, label }) =>
+              label && (
+                <Link
+                  key={`${flow.source} ${flow.target}`}
+                  href={callsOf(flow)}
+                  prefetch={false}
+                  aria-label={describe(flow)}
+                  title={describe(flow)}
+                  {...attend(flow)}
+                  style={{ left: `${label.percent}%`, top: label.y }}
+                  className={clsx(
+                    'absolute flex h-6 -translate-1/2 items-center gap-2 rounded-full border bg-raised px-2 text-xs font-medium tabular-nums shadow-control hover:z-10 hover:border-accent focus-visible:z-10',
+                    attended && !isLit(flow) && 'not-focus:not-hover:opacity-0',
+                    label.percent !== 50 && '@max-sm:hidden',
+                  )}
+                >
+                  {(crowded && !(attended?.source && attended.target && isLit(flow)) ? [verdict] : present(flow)).map(
+                    (each) => {
+                      const { icon: Icon, colour } = VERDICTS[each];
+                      return (
+                        <span key={each} className={clsx('flex items-center gap-0.5', colour)}>
+                          <Icon className="size-3" />
+                          {compact.format(flow.counts[each])}
+                        </span>
+                      );
+                    },
+                  )}
+                </Link>
+              ),
+          )}
+        </div>
+        {column('target', targets)}
+      </div>
+      <figcaption className="flex flex-col gap-1.5 border-t pt-3 text-xs text-muted">
+        <Legend />
+        <p>
+          A line takes the look of its gravest outcome.
+          {lines.length < flows.length &&
+            ` Showing ${lines.length} of ${formatNumber(flows.length)} flows, those stopped most often first. Pick a server, or see the table, for the rest.`}
+        </p>
+      </figcaption>
+    </figure>
+  );
+}
+
+function Legend(): ReactNode {
+  return (
+    <p className="flex flex-wrap gap-x-4 gap-y-1">
+      {Object.values(VERDICTS).map(({ label, icon: Icon, colour }) => (
+        <span key={label} className="flex items-center gap-1">
+          <Icon className={clsx('size-3', colour)} />
+          {label}
+        </span>
+      ))}
+    </p>
+  );
+}

@@ -1,0 +1,85 @@
+'use client';
+
+import { Eye, FlaskConical, Route } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { Button, ButtonLink } from '@/app/_components/button';
+import { Details, Section } from '@/app/_components/card';
+import { ProblemNotice } from '@/app/_components/problem-notice';
+import { Time } from '@/app/_components/time';
+import { api, withQuery } from '@/app/_lib/api';
+import { formatList } from '@/app/_lib/format';
+import { useSubmit } from '@/app/_lib/use-submit';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { EventView } from '@/lib/host/audit/find/view';
+import type { DecidedPayload } from '@/lib/host/audit/payloads/call-payloads';
+import type { OpenedPayload } from '@/lib/host/audit/payloads/open';
+import { VerdictBadge } from '../_shared/verdicts';
+import { actorName } from '../_shared/wording';
+import { Timeline } from './timeline';
+
+export type Payloads = Record<string, OpenedPayload>;
+
+export function CallDetail({ decided, timeline }: { decided: EventView; timeline: EventView[] }): ReactNode {
+  const { href } = useViewer();
+  const { id, callId, conversationId, verdict, actorEmail, sources = [], offered = [], policyRevision } = decided;
+  const [payloads, setPayloads] = useState<Payloads>();
+  const reveal = useSubmit(async () =>
+    setPayloads((await api.get<{ payloads: Payloads }>(`audit/calls/${callId}`)).payloads),
+  );
+  const opened = payloads?.[id];
+  const { account, facts }: DecidedPayload = opened?.state === 'open' ? opened.payload : {};
+
+  return (
+    <>
+      <Details
+        items={[
+          ['Result', verdict && <VerdictBadge verdict={verdict} />],
+          [
+            'Member',
+            actorEmail ? (
+              <Link className="link" href={href(withQuery('admin/audit', { actor: actorEmail }))}>
+                {actorEmail}
+              </Link>
+            ) : (
+              actorName(decided)
+            ),
+          ],
+          ['When', <Time key="at" value={timeline[0]?.at ?? decided.at} exact />],
+          ['After reading', sources.length > 0 ? formatList(sources) : 'Nothing'],
+          ['Tools on offer from', formatList(offered)],
+          ['Policy', policyRevision ? `Revision ${policyRevision}` : 'None was published'],
+          ['Account', account],
+          [
+            'Chosen by',
+            facts?.chosenBy && (facts.chosenBy === 'member' ? 'The member' : `The model ${facts.model ?? ''}`),
+          ],
+        ]}
+      />
+      <div className="flex flex-wrap gap-2">
+        {conversationId && (
+          <ButtonLink icon={Route} href={href(`admin/audit/trace/${conversationId}?call=${callId}`)}>
+            Trace the conversation
+          </ButtonLink>
+        )}
+        <ButtonLink icon={FlaskConical} href={href(`admin/policy/simulator?event=${id}`)}>
+          Open in the simulator
+        </ButtonLink>
+      </div>
+      <Section
+        title="Timeline"
+        description={payloads ? 'Your opening of this content is on record.' : 'Opening the content is recorded.'}
+        actions={
+          !payloads && (
+            <Button icon={Eye} busy={reveal.busy} onClick={() => void reveal.run()}>
+              Show content
+            </Button>
+          )
+        }
+      >
+        <ProblemNotice problem={reveal.problem} />
+        <Timeline events={timeline} payloads={payloads} />
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import type { EventView } from '@/lib/host/audit/find/view';
+
+const TITLES: Record<string, string> = {
+  'payload.read': 'Content opened',
+  'input.requested': 'Server asked a question',
+  'input.answered': 'Question answered',
+  'member.signed-in': 'Signed in',
+  'member.signed-out': 'Signed out',
+  'member.erased': 'Member’s content erased',
+  'sign-in.failed': 'Sign-in failed',
+  'sign-in.changed': 'Sign-in changed',
+};
+
+const CALL_KINDS: Record<string, string> = {
+  tool: 'Tool call',
+  resource: 'Resource read',
+  prompt: 'Prompt',
+  completion: 'Completion',
+  sampling: 'Sampling',
+};
+
+export function inWords(code: string): string {
+  const words = code
+    .replace(/[._-]/g, ' ')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export const typeLabel = (type: string): string => TITLES[type] ?? inWords(type);
+
+export function eventTitle({ type, kind }: EventView): string {
+  if (type === 'call.decided') return CALL_KINDS[kind ?? 'tool'] ?? 'Call';
+  return type === 'payload.read' && kind === 'trace' ? 'Trace opened' : typeLabel(type);
+}
+
+export const actorName = ({ actor, actorEmail }: EventView): string =>
+  actorEmail ?? (actor ? 'A former member' : 'Gatehouse');
+
+/** Its sources other than its own server. */
+export const foreignSources = ({ sources = [], server }: EventView): string[] =>
+  sources.filter((source) => source !== server);
+
+export const UNREADABLE = {
+  none: 'Nothing more was recorded.',
+  restricted: 'This touches restricted data, which only owners and auditors may read.',
+  gone: 'The content has been erased. The event itself stays on record.',
+};

@@ -1,0 +1,58 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { Confirm } from '@/app/_components/dialog';
+import { Checkbox, Field, Fieldset, Input, Radio } from '@/app/_components/field';
+import { api } from '@/app/_lib/api';
+import { refresh } from '@/app/_lib/use-api';
+import type { WebhookView } from '@/lib/host/delivery/list';
+import { isChat, KINDS } from './kinds';
+
+type Props = { onSecret: (secret: string) => void; onClose: () => void };
+
+export function AddWebhook({ onSecret, onClose }: Props): ReactNode {
+  const [kind, setKind] = useState<WebhookView['kind']>('events');
+
+  async function add({ backfill, ...values }: Record<string, string>): Promise<void> {
+    const { secret } = await api.post<{ secret: string }>('webhooks', { ...values, backfill: backfill !== undefined });
+    await refresh('webhooks');
+    if (!isChat(kind)) onSecret(secret);
+  }
+
+  return (
+    <Confirm title="Add a webhook" confirmLabel="Add webhook" onConfirm={add} onClose={onClose}>
+      <Field name="name" label="Name">
+        <Input required autoComplete="off" />
+      </Field>
+      <Fieldset legend="What to send">
+        {Object.entries(KINDS).map(([value, { label, hint }]) => (
+          <Radio
+            key={value}
+            name="kind"
+            value={value}
+            label={label}
+            hint={hint}
+            checked={value === kind}
+            onChange={() => setKind(value as typeof kind)}
+          />
+        ))}
+      </Fieldset>
+      <Field name="url" label="Address" hint="It is stored encrypted, and only its host is shown again.">
+        <Input required inputMode="url" autoComplete="off" placeholder="https://" />
+      </Field>
+      {!isChat(kind) && (
+        <>
+          <Field
+            name="authorization"
+            label="Authorization header"
+            optional
+            hint="For a receiver that wants its own token, such as Bearer followed by a key."
+          >
+            <Input type="password" autoComplete="new-password" />
+          </Field>
+          <Checkbox name="backfill" label="Also send everything recorded so far" />
+        </>
+      )}
+    </Confirm>
+  );
+}

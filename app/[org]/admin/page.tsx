@@ -1,0 +1,74 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Stat } from '@/app/_components/card';
+import { Select } from '@/app/_components/field';
+import { Loaded } from '@/app/_components/loaded';
+import { Page } from '@/app/_components/page-frame';
+import { formatNumber } from '@/app/_lib/format';
+import { useApi } from '@/app/_lib/use-api';
+import { useSearch } from '@/app/_lib/use-search';
+import type { Overview } from '@/lib/host/audit/flows/overview';
+import { totalOf } from '@/lib/host/audit/flows/verdict';
+import { Attention } from './_overview/attention';
+import { CallsOverTime } from './_overview/calls-over-time';
+import { FlowsCard } from './_overview/flows-card';
+
+const PERIODS: Record<string, string> = {
+  1: 'Last 24 hours',
+  7: 'Last 7 days',
+  30: 'Last 30 days',
+  90: 'Last 90 days',
+  365: 'Last year',
+};
+
+export default function OverviewPage(): ReactNode {
+  const [search, setSearch] = useSearch();
+  const days = search.days && Object.hasOwn(PERIODS, search.days) ? search.days : '7';
+  const overview = useApi<Overview>(`audit/overview?days=${days}`, { refreshInterval: 15_000, keepPreviousData: true });
+
+  return (
+    <Page
+      title="Overview"
+      description="What moved between your servers, and what needs attention."
+      width="wide"
+      actions={
+        <Select aria-label="Period" value={days} onChange={({ target }) => setSearch({ days: target.value })}>
+          {Object.entries(PERIODS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      }
+    >
+      <Loaded query={overview}>
+        {(data) => (
+          <div className="flex flex-col gap-4">
+            <div className="grid grid-cols-2 gap-4 lg:grid-cols-4">
+              <Stat
+                label="Calls"
+                value={formatNumber(totalOf(data.totals))}
+                hint={`${formatNumber(data.totals.allowed)} allowed without asking`}
+              />
+              <Stat
+                label="Approved"
+                value={formatNumber(data.totals.approved)}
+                hint={`${formatNumber(data.totals.waiting)} still waiting`}
+              />
+              <Stat label="Declined" value={formatNumber(data.totals.declined)} hint="Denied, expired or cancelled" />
+              <Stat label="Blocked" value={formatNumber(data.totals.blocked)} hint="By the policy" />
+            </div>
+            <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_19rem]">
+              <FlowsCard overview={data} />
+              <div className="grid min-w-0 gap-4 md:max-xl:grid-cols-2">
+                <CallsOverTime overview={data} />
+                <Attention />
+              </div>
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
