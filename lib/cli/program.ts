@@ -2,8 +2,12 @@ import { Command } from 'commander';
 import { description, version } from '@/package.json';
 import { auditCommand } from './audit';
 import { backupCommand, restoreCommand } from './backup';
+
 import { limitsCommand } from './limits';
 import { policyCommand } from './policy';
+
+import { recoverCommand } from './recover';
+
 import { rotateSecretCommand } from './rotate-secret';
 
 const serveCommand = (): Command =>
@@ -21,6 +25,7 @@ export const program = new Command('gatehouse')
   .addCommand(policyCommand())
   .addCommand(backupCommand())
   .addCommand(restoreCommand())
+  .addCommand(recoverCommand())
   .addCommand(rotateSecretCommand())
   .addCommand(limitsCommand())
   .addHelpText('after', '\nSettings come from the environment and from .env. See .env.example and docs/operations.md.');

@@ -1,6 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { tokens } from '@/db/schema/accounts';
+import { signal } from '@/db/signals';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { record } from '@/lib/host/audit/record';
 import { parseId } from '@/lib/host/paging';
@@ -17,4 +18,5 @@ export async function revokeToken(actor: Actor, id: string): Promise<void> {
     if (!before) throw notFound('token');
     await record(tx, { type: 'token.revoked', subject: before.id, actor, payload: { before } });
   });
+  signal('access', actor.memberId);
 }

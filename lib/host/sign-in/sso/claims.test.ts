@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { identityFrom, mapGroups } from './claims';
+import { identityFrom } from './claims';
+import { mapGroups } from './map-groups';
 
 test('an address is read as people write it, and is verified only when the provider says so', () => {
   const read = (claims) => identityFrom({ sub: '1', ...claims }, 'groups');

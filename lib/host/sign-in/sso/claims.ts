@@ -1,7 +1,6 @@
 import { z } from 'zod';
 
 export type Claims = Record<string, unknown>;
-export type GroupMapping = { claim: string; group: string };
 
 export type Identity = {
   subject: string;
@@ -44,12 +43,4 @@ export function identityFrom(claims: Claims, groupsClaim: string): Identity {
     name: name.slice(0, 100) || null,
     groups: groupsOf(claims, groupsClaim),
   };
-}
-
-/** Mapped groups follow the provider, in both directions; the others stay as an admin set them. */
-export function mapGroups(current: string[], claimed: string[], mappings: GroupMapping[]): string[] {
-  const held = new Set(claimed.map((value) => value.trim().toLowerCase()));
-  const managed = new Set(mappings.map(({ group }) => group));
-  const granted = mappings.filter(({ claim }) => held.has(claim.toLowerCase())).map(({ group }) => group);
-  return [...new Set([...current.filter((group) => !managed.has(group)), ...granted])].sort();
 }

@@ -1,9 +1,12 @@
 import { createGroup, NewGroup } from '@/lib/host/groups/create';
 import { listGroups } from '@/lib/host/groups/list';
+import { removeGroup } from '@/lib/host/groups/remove';
 import { addMember, NewMember } from '@/lib/host/members/add';
 import { changeMember, MemberChange } from '@/lib/host/members/change';
 import { createLink } from '@/lib/host/members/create-link';
+import { deactivateMember, reactivateMember } from '@/lib/host/members/deactivate';
 import { getMember, listMembers, MemberQuery } from '@/lib/host/members/list';
+import { unlinkMember } from '@/lib/host/members/unlink';
 import { PageQuery } from '@/lib/host/paging';
 import { orgRoute, type Route } from '../../_http/route';
 
@@ -49,6 +52,28 @@ export const memberRoutes: Route[] = [
     handle: ({ actor, params }) => createLink(actor, params.id),
   }),
   orgRoute({
+    method: 'POST',
+    path: 'members/{id}/deactivate',
+    summary: 'End a member’s sessions, tokens, server credentials, turns, grants and open approvals',
+    needs: 'console:write',
+    handle: ({ actor, params }) => deactivateMember(actor, params.id),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'members/{id}/reactivate',
+    summary: 'Let a deactivated member sign in again',
+    needs: 'console:write',
+    handle: ({ actor, params }) => reactivateMember(actor, params.id),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'members/{id}/identity',
+    summary: 'Untie a member from their account at the single sign-on provider',
+    needs: 'console:write',
+    status: 204,
+    handle: ({ actor, params }) => unlinkMember(actor, params.id),
+  }),
+  orgRoute({
     method: 'GET',
     path: 'groups',
     summary: 'List groups',
@@ -64,5 +89,13 @@ export const memberRoutes: Route[] = [
     body: NewGroup,
     status: 201,
     handle: ({ actor, body }) => createGroup(actor, body),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'groups/{name}',
+    summary: 'Delete a group that nothing refers to',
+    needs: 'console:write',
+    status: 204,
+    handle: ({ actor, params }) => removeGroup(actor, params.name),
   }),
 ];

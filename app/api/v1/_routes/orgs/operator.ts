@@ -1,7 +1,12 @@
 import { createOrg, NewOrg } from '@/lib/host/orgs/create';
+import { allowHost, changeOrg, HostToAllow, OrgChange } from '@/lib/host/orgs/operator/change';
+import { reinviteOwner } from '@/lib/host/orgs/operator/reinvite';
+import { removeOrg } from '@/lib/host/orgs/operator/remove';
+import { listOrgs } from '@/lib/host/orgs/operator/view';
 import { completeSetup, Setup } from '@/lib/host/orgs/setup';
+import { PageQuery } from '@/lib/host/paging';
 import { authenticateOperator as operatorOf } from '../../_http/authenticate';
-import { operatorRoute, publicRoute, type Route } from '../../_http/route';
+import { operatorRoute, orgRoute, publicRoute, type Route } from '../../_http/route';
 
 export const operatorRoutes: Route[] = [
   publicRoute({
@@ -19,5 +24,41 @@ export const operatorRoutes: Route[] = [
     body: NewOrg,
     status: 201,
     handle: async ({ request, body }) => createOrg(await operatorOf(request), body),
+  }),
+  operatorRoute({
+    method: 'GET',
+    path: 'orgs',
+    summary: 'List organisations',
+    query: PageQuery,
+    handle: async ({ request, query }) => listOrgs(await operatorOf(request), query),
+  }),
+  operatorRoute({
+    method: 'PATCH',
+    path: 'orgs/{org}',
+    summary: 'Suspend or reinstate an organisation, or set its allowed private addresses',
+    body: OrgChange,
+    handle: async ({ request, params, body }) => changeOrg(await operatorOf(request), params.org, body),
+  }),
+  operatorRoute({
+    method: 'DELETE',
+    path: 'orgs/{org}',
+    summary: 'Delete a suspended organisation and all its data',
+    status: 204,
+    handle: async ({ request, params }) => removeOrg(await operatorOf(request), params.org),
+  }),
+  operatorRoute({
+    method: 'POST',
+    path: 'orgs/{org}/owner-invitation',
+    summary: 'Replace the first owner’s invitation, while nobody has joined',
+    status: 201,
+    handle: async ({ request, params }) => reinviteOwner(await operatorOf(request), params.org),
+  }),
+  orgRoute({
+    method: 'POST',
+    path: 'egress-allow',
+    summary: 'Allow one private address, as an admin who is also the operator',
+    needs: 'console:write',
+    body: HostToAllow,
+    handle: ({ actor, body }) => allowHost(actor, body),
   }),
 ];

@@ -1,4 +1,7 @@
 import { changeSettings, getSettings, SettingsChange } from '@/lib/host/orgs/settings';
+import { ProviderSettings, removeProvider, saveProvider } from '@/lib/host/sign-in/sso/save';
+import { ModeChange, setSsoMode } from '@/lib/host/sign-in/sso/set-mode';
+import { getSso } from '@/lib/host/sign-in/sso/view';
 import { orgRoute, type Route } from '../../_http/route';
 
 export const settingsRoutes: Route[] = [
@@ -16,5 +19,36 @@ export const settingsRoutes: Route[] = [
     needs: 'console:write',
     body: SettingsChange,
     handle: ({ actor, body }) => changeSettings(actor, body),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'sso',
+    summary: 'Read the single sign-on provider, its callback URL and its last test',
+    needs: 'console:read',
+    handle: ({ actor }) => getSso(actor),
+  }),
+  orgRoute({
+    method: 'PUT',
+    path: 'sso',
+    summary: 'Set the single sign-on provider',
+    needs: 'owner',
+    body: ProviderSettings,
+    handle: ({ actor, body }) => saveProvider(actor, body),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'sso',
+    summary: 'Remove the single sign-on provider',
+    needs: 'owner',
+    status: 204,
+    handle: ({ actor }) => removeProvider(actor),
+  }),
+  orgRoute({
+    method: 'PUT',
+    path: 'sso/mode',
+    summary: 'Turn single sign-on off, offer it, or require it',
+    needs: 'owner',
+    body: ModeChange,
+    handle: ({ actor, body }) => setSsoMode(actor, body),
   }),
 ];

@@ -1,0 +1,54 @@
+'use client';
+
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { Card, Details } from '@/app/_components/card';
+import { Field, Input } from '@/app/_components/field';
+import { Form } from '@/app/_components/form';
+import { Loaded } from '@/app/_components/loaded';
+import { Page } from '@/app/_components/page-frame';
+import { toast } from '@/app/_components/toast';
+import { api } from '@/app/_lib/api';
+import { useApi } from '@/app/_lib/use-api';
+import type { Profile } from '@/lib/host/members/profile';
+import { ROLE_LABELS } from '../admin/members/roles';
+import { PasswordCard } from './_profile/password-card';
+import { Sessions } from './_profile/sessions';
+
+export default function ProfilePage(): ReactNode {
+  const profile = useApi<Profile>('my/profile');
+  const router = useRouter();
+
+  async function save({ name }: Record<string, string>): Promise<void> {
+    await api.patch('my/profile', { name });
+    toast('Name saved');
+    router.refresh();
+  }
+
+  return (
+    <Page title="Your account" width="narrow">
+      <Loaded query={profile}>
+        {({ email, name, role, groups, hasPassword }) => (
+          <>
+            <Card title="Profile" description="An admin sets your address, role and groups.">
+              <Details
+                items={[
+                  ['Email', email],
+                  ['Role', ROLE_LABELS[role].name],
+                  ['Groups', groups.join(', ') || 'None'],
+                ]}
+              />
+              <Form submitLabel="Save name" onSubmit={save}>
+                <Field name="name" label="Name" className="max-w-sm">
+                  <Input defaultValue={name ?? ''} autoComplete="name" />
+                </Field>
+              </Form>
+            </Card>
+            <Sessions />
+            {hasPassword && <PasswordCard />}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,63 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { Button } from '@/app/_components/button';
+import { CodeBlock } from '@/app/_components/code';
+import { CopyField } from '@/app/_components/copy';
+import { Dialog } from '@/app/_components/dialog';
+import { Checkbox, Field, Fieldset, Input, Select } from '@/app/_components/field';
+import { Form } from '@/app/_components/form';
+import { api, apiUrl } from '@/app/_lib/api';
+import { useViewer } from '@/app/_lib/use-viewer';
+import { SCOPES, type Scope } from '@/lib/host/tokens/scopes';
+
+export function NewTokenDialog({ onCreated, onClose }: { onCreated: () => unknown; onClose: () => void }): ReactNode {
+  const { can, operator } = useViewer();
+  const [token, setToken] = useState<string>();
+  const available = (Object.keys(SCOPES) as Scope[]).filter((scope) => (scope === 'operator' ? operator : can(scope)));
+
+  async function create(values: Record<string, string>, data: FormData): Promise<void> {
+    setToken((await api.post<{ token: string }>('my/tokens', { ...values, scopes: data.getAll('scopes') })).token);
+    await onCreated();
+  }
+
+  if (token) {
+    return (
+      <Dialog
+        title="Copy your token now"
+        description="Gatehouse keeps only its hash, so it cannot be shown again."
+        onClose={onClose}
+      >
+        <CopyField label="Token" value={token} />
+        <CodeBlock
+          label="Example request"
+          text={`curl -H "Authorization: Bearer $GATEHOUSE_TOKEN" \\\n  ${location.origin}${apiUrl('…')}`}
+        />
+        <Button onClick={onClose}>Done</Button>
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog title="New token" onClose={onClose}>
+      <Form submitLabel="Create token" onSubmit={create} onCancel={onClose}>
+        <Field name="name" label="Name" hint="What will use it, such as “Policy pipeline”.">
+          <Input autoComplete="off" required />
+        </Field>
+        <Fieldset legend="Scopes">
+          {available.map((scope) => (
+            <Checkbox key={scope} name="scopes" value={scope} label={scope} hint={SCOPES[scope]} />
+          ))}
+        </Fieldset>
+        <Field name="expiresInDays" label="Expires after">
+          <Select defaultValue="30">
+            {[7, 30, 90, 365].map((days) => (
+              <option key={days} value={days}>
+                {days} days
+              </option>
+            ))}
+          </Select>
+        </Field>
+      </Form>
+    </Dialog>
+  );
+}

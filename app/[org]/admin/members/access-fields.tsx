@@ -1,0 +1,40 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { Checkbox, Field, Fieldset, Select } from '@/app/_components/field';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { Role } from '@/lib/host/access/actor';
+import { ROLE_LABELS } from './roles';
+import { useGroups } from './use-groups';
+
+/** The form controls `role` and `groups`. */
+export function AccessFields({ member }: { member?: { role: Role; groups: string[] } }): ReactNode {
+  const { role: initial = 'member', groups: held = [] } = member ?? {};
+  const { can } = useViewer();
+  const [role, setRole] = useState(initial);
+  // The member's own groups are always there, so that saving before the list arrives cannot drop them.
+  const groups = [...new Set([...held, ...(useGroups().data?.items.map(({ name }) => name) ?? [])])].sort();
+  const mayGive = (given: Role): boolean =>
+    can('owner') || !(ROLE_LABELS[given].ownersOnly || ROLE_LABELS[initial].ownersOnly);
+
+  return (
+    <>
+      <Field name="role" label="Role" hint={ROLE_LABELS[role].can}>
+        <Select value={role} onChange={(event) => setRole(event.target.value as Role)}>
+          {(Object.keys(ROLE_LABELS) as Role[]).map((each) => (
+            <option key={each} value={each} disabled={each !== initial && !mayGive(each)}>
+              {ROLE_LABELS[each].name}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Fieldset legend="Groups" hint={groups.length === 0 && 'There are none yet. Create them on the Groups tab.'}>
+        <div className="grid gap-2 sm:grid-cols-2">
+          {groups.map((name) => (
+            <Checkbox key={name} name="groups" value={name} label={name} defaultChecked={held.includes(name)} />
+          ))}
+        </div>
+      </Fieldset>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Loaded } from '@/app/_components/loaded';
+import { Page } from '@/app/_components/page-frame';
+import { useApi } from '@/app/_lib/use-api';
+import type { SsoView } from '@/lib/host/sign-in/sso/view';
+import { ModeCard } from './mode-card';
+import { ProviderCard } from './provider-card';
+import { SessionAgeCard } from './session-age-card';
+import { TestCard } from './test-card';
+
+export default function SignInSettingsPage(): ReactNode {
+  const sso = useApi<SsoView>('sso');
+  return (
+    <Page
+      title="Sign-in"
+      description="Connect your OpenID Connect provider, test it, then choose how members sign in. Only owners can change single sign-on."
+      width="narrow"
+    >
+      <Loaded query={sso}>
+        {({ callbackUrl, provider, linked }) => (
+          <>
+            <ProviderCard callbackUrl={callbackUrl} provider={provider} onChanged={sso.reload} />
+            {provider && <TestCard provider={provider} linked={linked} />}
+            {provider && <ModeCard provider={provider} onChanged={sso.reload} />}
+            <SessionAgeCard />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

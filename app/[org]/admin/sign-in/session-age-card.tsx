@@ -1,0 +1,41 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Card } from '@/app/_components/card';
+import { Field, Input } from '@/app/_components/field';
+import { Form } from '@/app/_components/form';
+import { Loaded } from '@/app/_components/loaded';
+import { toast } from '@/app/_components/toast';
+import { api } from '@/app/_lib/api';
+import { useApi } from '@/app/_lib/use-api';
+import { useViewer } from '@/app/_lib/use-viewer';
+import type { OrgSettings } from '@/lib/host/orgs/settings';
+
+export function SessionAgeCard(): ReactNode {
+  const editable = useViewer().can('console:write');
+  const settings = useApi<OrgSettings>('settings');
+
+  async function save(values: Record<string, string>): Promise<void> {
+    await api.patch('settings', values);
+    toast('Maximum session age saved');
+    await settings.reload();
+  }
+
+  return (
+    <Card title="Sessions">
+      <Loaded query={settings}>
+        {({ sessionHours }) => (
+          <Form submitLabel={editable ? 'Save age' : undefined} onSubmit={save}>
+            <Field
+              name="sessionHours"
+              label="Maximum session age (hours)"
+              hint="After this long a person signs in again, which is also when a change at the provider reaches them. Lowering it shortens open sessions."
+            >
+              <Input type="number" min={1} defaultValue={sessionHours} disabled={!editable} className="w-28" required />
+            </Field>
+          </Form>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

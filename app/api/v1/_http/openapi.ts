@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { settings } from '@/lib/platform/settings';
+import { version } from '@/package.json';
+import type { Route } from './route';
+
+type Json = Record<string, unknown>;
+
+const Problem = z.looseObject({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.string().describe('Stable: branch on this'),
+  detail: z.string().describe('The cause and the next step, for a person'),
+  errors: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
+});
+
+/** Schemas describe what a caller sends, before trimming and defaults. */
+function jsonSchema(schema: z.ZodType): z.core.JSONSchema.JSONSchema {
+  const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  return rest;
+}
+
+function parametersOf({ path, query }: Route): Json[] {
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    schema: { type: 'string' },
+  }));
+  const { properties = {}, required = [] } = query ? jsonSchema(query) : {};
+  const inQuery = Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    required: required.includes(name),
+    schema,
+  }));
+  return [...inPath, ...inQuery];
+}
+
+function requestBodyOf({ body, raw }: Route, operationId: string): Json | undefined {
+  if (raw?.as === 'bytes') return { required: true, content: { '*/*': {} } };
+  if (!body && !raw) return undefined;
+  // With an id of its own, a schema's references resolve inside it and not against the whole document.
+  const schema = body && { $id: `urn:gatehouse:${operationId}`, ...jsonSchema(body) };
+  return {
+    required: true,
+    content: { 'application/json': { schema }, ...(raw && { 'application/yaml': { schema } }) },
+  };
+}
+
+function securityOf(route: Route): Json[] {
+  if (route.scope === 'org') return [{ token: [route.needs] }, { session: [] }];
+  return route.scope === 'operator' ? [{ operatorToken: [] }, { token: ['operator'] }, { session: [] }] : [];
+}
+
+function operationOf(route: Route): Json {
+  const words = route.path
+    .replace('orgs/{org}/', '')
+    .replace(/\{(\w+)\}/g, 'by-$1')
+    .split(/\W+/);
+  const operationId =
+    route.method.toLowerCase() + words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+  const answer =
+    route.status === 204
+      ? { description: 'Done' }
+      : { description: 'Done', content: { [route.produces ?? 'application/json']: {} } };
+  return {
+    operationId,
+    summary: route.summary,
+    tags: [route.scope === 'org' ? words[0] : route.scope],
+    security: securityOf(route),
+    parameters: parametersOf(route),
+    requestBody: requestBodyOf(route, operationId),
+    responses: { [route.status ?? '2XX']: answer, default: { $ref: '#/components/responses/Problem' } },
+  };
+}
+
+export function openApiDocument(routes: Route[]): Json {
+  const paths: Record<string, Json> = {};
+  for (const route of routes) {
+    paths[`/api/v1/${route.path}`] = {
+      ...paths[`/api/v1/${route.path}`],
+      [route.method.toLowerCase()]: operationOf(route),
+    };
+  }
+  return {
+    openapi: '3.1.0',
+    info: {
+      title: 'Gatehouse',
+      version,
+      description: 'Lists answer `{ items, next }`. Errors are RFC 9457 problem documents.',
+    },
+    servers: [{ url: settings().url }],
+    paths,
+    components: {
+      securitySchemes: {
+        token: {
+          type: 'http',
+          scheme: 'bearer',
+          description: 'A personal token with the scope that the operation lists',
+        },
+        operatorToken: { type: 'http', scheme: 'bearer', description: 'The value of GATEHOUSE_OPERATOR_TOKEN' },
+        session: { type: 'apiKey', in: 'cookie', name: 'gatehouse.session.{org}', description: 'A signed-in browser' },
+      },
+      responses: {
+        Problem: { description: 'A problem', content: { 'application/problem+json': { schema: jsonSchema(Problem) } } },
+      },
+    },
+  };
+}

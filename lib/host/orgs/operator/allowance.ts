@@ -1,0 +1,21 @@
+import ipaddr from 'ipaddr.js';
+import { z } from 'zod';
+
+const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[a-z\d_]([a-z\d_.-]*[a-z\d])?)(:\d{1,5})?$/;
+
+/** People paste a whole URL. Its host and port are what they mean. */
+function hostOfUrl(text: string): string {
+  const url = /^https?:\/\//.test(text) ? URL.parse(text) : null;
+  return url ? `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}` : text;
+}
+
+/** An entry of an organisation's egress allow list. */
+export const Allowance = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(300)
+  .transform(hostOfUrl)
+  .refine((entry) => HOST_AND_PORT.test(entry) || ipaddr.IPv6.isValid(entry) || ipaddr.isValidCIDR(entry), {
+    error: ({ input }) => `"${input}" is not a host, a host:port pair or a CIDR range.`,
+  });
