@@ -1,5 +1,5 @@
 import { limits } from '@/lib/platform/limits';
-import { ClientError } from './client-error';
+import { ClientError, isClientError } from './client-error';
 import { capabilitiesOf } from './questions';
 import { CLIENT_INFO, type ConnectionInfo, describe, LEGACY_VERSIONS } from './verdict';
 import { httpChannel } from './wire/http-channel';
@@ -26,7 +26,7 @@ export async function handshake(transport: 'http' | 'sse', options: LinkOptions)
     return { link, info: { era: 'legacy', verdict: { era: 'legacy', transport }, ...describe(version, result) } };
   } catch (error) {
     void link.close();
-    throw error;
+    throw isClientError(error) && error.code === 'malformed_reply' ? notMcp('its answer is not JSON-RPC') : error;
   }
 }
 

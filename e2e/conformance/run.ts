@@ -1,0 +1,87 @@
+// Runs the official MCP client suite against Gatehouse's own host, client, OAuth and egress code.
+// With arguments, runs only the scenarios named.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { createDatabase } from '../support/database';
+import { installHarness } from './harness';
+
+const REVISIONS = ['2026-07-28', '2025-11-25'];
+const EXTRA_SCENARIOS = [
+  'auth/client-credentials-basic',
+  'auth/client-credentials-jwt',
+  'auth/2025-03-26-oauth-metadata-backcompat',
+  'auth/2025-03-26-oauth-endpoint-fallback',
+];
+
+const harness = installHarness();
+const database = await createDatabase('embedded');
+Object.assign(process.env, database.env, {
+  // The suite expects the client ID metadata document here. Nothing is ever sent to this address.
+  GATEHOUSE_URL: 'https://conformance-test.local',
+  GATEHOUSE_EGRESS_ALLOW: 'localhost,127.0.0.1',
+  GATEHOUSE_OPERATOR_TOKEN: 'operator-token-for-conformance',
+  GATEHOUSE_LOG_LEVEL: 'error',
+});
+const { startHost, stopHost } = await import('@/lib/host/start');
+const { playScenario } = await import('./scenario');
+await startHost();
+
+// The harness starts a command for each scenario. That command only relays to this one host.
+const relay = createServer(async (request, response) => {
+  await playScenario(await json(request)).then(
+    () => response.end(),
+    (error) => response.writeHead(500).end(error.stack),
+  );
+}).listen(0, '127.0.0.1');
+await once(relay, 'listening');
+
+async function passes(scenario: string, revision?: string): Promise<boolean> {
+  const preload = new URL('loopback.mjs', import.meta.url).href;
+  const command = `"${process.execPath}" "${fileURLToPath(new URL('relay.mjs', import.meta.url))}"`;
+  const args = [
+    'client',
+    '--command',
+    command,
+    '--scenario',
+    scenario,
+    ...(revision ? ['--spec-version', revision] : []),
+  ];
+  const child = spawn(harness.node, ['--import', preload, harness.entry, ...args], {
+    env: { ...process.env, CONFORMANCE_RELAY: `http://127.0.0.1:${(relay.address() as AddressInfo).port}` },
+  });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
+  const [code] = await once(child, 'close');
+  // A scenario that the harness skips also exits with 0.
+  const passed = code === 0 && /OVERALL: PASSED/.test(output);
+  console.log(`  ${passed ? 'passed' : 'FAILED'}  ${scenario}`);
+  if (!passed) console.log(output);
+  return passed;
+}
+
+const only = process.argv.slice(2);
+const groups = [
+  ...REVISIONS.map((revision) => ({ title: `Required for ${revision}`, revision, all: harness.required(revision) })),
+  { title: 'Client credentials and back-compatibility', revision: undefined, all: EXTRA_SCENARIOS },
+];
+const totals: { title: string; passed: number; of: number }[] = [];
+for (const { title, revision, all } of groups) {
+  const scenarios = all.filter((scenario) => only.length === 0 || only.includes(scenario));
+  if (scenarios.length === 0) continue;
+  console.log(title);
+  let passed = 0;
+  // One at a time: a scenario measures when the client reconnects.
+  for (const scenario of scenarios) passed += Number(await passes(scenario, revision));
+  totals.push({ title, passed, of: scenarios.length });
+}
+
+await stopHost();
+await database.drop();
+console.log(
+  `\n${totals.map(({ title, passed, of }) => `${title}: ${passed} of ${of}`).join('\n') || 'No such scenario.'}`,
+);
+process.exit(totals.length > 0 && totals.every(({ passed, of }) => passed === of) ? 0 : 1);
