@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
+import { openChat, scene } from '@/e2e/support/scene';
+
+const DESK_TO_WIKI = { flows: [{ from: 'desk', to: 'wiki', then: 'deny' }] };
+const WIKI = ['wiki__search', {}];
+
+test('a branch keeps its ancestors’ sources, and only those', async () => {
+  const { chat, api, model, servers } = await deskScene({ policy: DESK_TO_WIKI });
+  const read = await chat.call([SEARCH]);
+  const blocked = await chat.call([WIKI]);
+  expect(blocked.states).toEqual(['done', 'blocked']);
+  const [first, second] = blocked.messages.filter(({ role }) => role === 'user');
+  expect(blocked.sources).toMatchObject([{ server: 'desk', messageId: first.id }]);
+
+  const edited = await chat.say({ text: JSON.stringify([[WIKI]]), replaces: second.id });
+  expect(edited.states).toEqual(['done', 'blocked']);
+  await api.post(`${chat.path}/regenerate`, { messageId: edited.messages.at(-1).id });
+  expect((await chat.rest()).states).toEqual(['done', 'blocked']);
+  expect(servers.wiki.calls()).toEqual([]);
+
+  const clean = await chat.say({ text: JSON.stringify([[WIKI]]), replaces: first.id });
+  expect(clean).toMatchObject({ states: ['done'], sources: [{ server: 'wiki' }] });
+  expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain('Ticket 7');
+  expect(clean.messages[0].siblings).toEqual([first.id, clean.messages[0].id]);
+
+  await api.patch(chat.path, { branch: read.messages[0].id });
+  expect((await chat.call([WIKI])).states.at(-1)).toBe('blocked');
+});
+
+test('a title holds only what the person typed, whatever was read', async () => {
+  const model = ({ results }) => (results.length > 0 ? { text: results[0] } : { calls: [{ name: 'desk__search' }] });
+  const desk = await deskScene({ model });
+  const { title, answer } = await desk.chat.say('  Who sent the printer ticket? I need to ring them.');
+  expect(answer).toContain('kim@example.com');
+  expect(title).toBe('Who sent the printer ticket?');
+  expect(desk.model.requests).toHaveLength(2);
+});
+
+test('the list puts pinned conversations first, and pages', async () => {
+  const { chat, org, api } = await scene();
+  await chat.say('One');
+  for (const text of ['Two', 'Three']) await (await openChat(org.owner)).say(text);
+  await api.patch(chat.path, { pinned: true, title: ' Kept ' });
+  const page = await api.get('conversations?limit=2');
+  const rest = await api.get(`conversations?limit=2&cursor=${encodeURIComponent(page.next)}`);
+  expect([...page.items, ...rest.items].map(({ title }) => title)).toEqual(['Kept', 'Three', 'Two']);
+  expect(rest.next).toBeNull();
+});
+
+test('search finds words in any case or script, in the person’s own conversations only', async () => {
+  const { chat, org, api } = await scene();
+  await chat.say('First');
+  await chat.say('Die GRÖSSE des Druckers ist 100% 打印机');
+  await (await openChat(await org.addMember())).say('Druckers');
+  const found = async (q) => (await api.get(`conversations?q=${encodeURIComponent(q)}`)).items.map(({ id }) => id);
+  for (const q of [' drucker  grösse ', '打印', '100%']) expect(await found(q), q).toEqual([chat.id]);
+  for (const q of ['1_0', '%%', 'drucker toner', "'; --"]) expect(await found(q), q).toEqual([]);
+});
+
+test('deleting a conversation ends its turn and keeps its audit', async () => {
+  const { chat, api, servers, audit } = await deskScene();
+  const { pending } = await chat.call([REPLY]);
+  const watcher = await chat.watch();
+  await api.delete(chat.path);
+  await watcher.ended;
+  expect((await api.send('GET', chat.path)).status).toBe(404);
+  expect((await api.send('POST', `approvals/${pending[0].id}`, { decision: 'approve' })).status).toBe(404);
+  expect(await audit('call.decided', 'approval.answered')).toMatchObject([
+    { decision: 'ask' },
+    { outcome: 'cancelled' },
+  ]);
+  expect(servers.desk.calls()).toEqual([]);
+});
+
+test('an export fences what a server wrote, and loads no image', async () => {
+  const text = '```\n![x](https://example.com/x.png)';
+  const { chat, api } = await deskScene({ tools: { search: { run: () => text } } });
+  await chat.call([SEARCH]);
+  const markdown = await api.get(`${chat.path}/export`);
+  expect(markdown).toContain(`\`\`\`\`\n${text}\n\`\`\`\``);
+  expect(markdown.slice(markdown.indexOf('Results:'))).toContain('!\u200B[x]');
+});
+
+test('a result that a browser could run is only ever a download', async () => {
+  const data = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"/>').toString('base64');
+  const content = [{ type: 'image', mimeType: 'image/svg+xml', data }];
+  const { chat, api } = await deskScene({ tools: { search: { run: () => ({ content }) } } });
+  const [block] = (await chat.call([SEARCH])).calls[0].result.blocks;
+  const { headers } = await api.send('GET', block.href);
+  expect(block.type).toBe('file');
+  expect(headers.get('content-type')).toBe('application/octet-stream');
+  expect(headers.get('content-disposition')).toMatch(/^attachment/);
+});
