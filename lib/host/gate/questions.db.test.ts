@@ -58,7 +58,8 @@ describe.each(['modern', 'legacy'])('a %s server’s question', (era) => {
 
   test('cannot go on for ever', async () => {
     const { chat } = await asking(era, async (_, { elicit }) => {
-      for (;;) await elicit(FORM);
+      for (let round = 0; round < 30; round++) await elicit(FORM);
+      return 'Booked';
     });
     let view = await chat.call([['desk__book']]);
     let rounds = 0;
