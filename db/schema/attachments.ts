@@ -1,6 +1,7 @@
-import { index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { foreignKey, index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { ofMember } from './accounts';
 import { at, bytes, id, isolated } from './columns';
+import { conversations } from './conversations';
 import { orgId } from './orgs';
 
 export const attachments = pgTable(
@@ -25,6 +26,10 @@ export const attachments = pgTable(
     primaryKey({ columns: [t.orgId, t.id] }),
     ofMember(t),
     index().on(t.orgId, t.conversationId),
-    isolated(t.orgId),
+    foreignKey({
+      name: 'attachments_conversation',
+      columns: [t.orgId, t.conversationId],
+      foreignColumns: [conversations.orgId, conversations.id],
+    }).onDelete('cascade'), isolated(t.orgId),
   ],
 );

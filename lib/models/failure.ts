@@ -38,7 +38,7 @@ export function retryAfterMs(error: unknown): number | undefined {
 export function notAModel({ baseUrl }: Endpoint): ModelFailure {
   return {
     code: 'model_bad_answer',
-    message: `${baseUrl} answered, but not as this kind of model does; it may be a web page. An admin can check the provider and the base URL, which often ends in /v1.`,
+    message: `${baseUrl} answered, but not as this kind of model does; it may be a web page. Check the provider and the base URL, which often ends in /v1.`,
   };
 }
 
@@ -63,15 +63,11 @@ export function explainFailure(error: unknown, endpoint: Endpoint, secrets: Secr
     return failure(
       'model_key_refused',
       `${host} refused the key (HTTP ${status}).`,
-      'An admin can enter a key that may use this model, under Models in the console.',
+      'Check the key, and that it may use this model.',
     );
   }
   if (status === 402 || responseBody?.includes('insufficient_quota')) {
-    return failure(
-      'model_no_credit',
-      `The account at ${host} is out of credit.`,
-      'An admin can top it up with the provider.',
-    );
+    return failure('model_no_credit', `The account at ${host} is out of credit.`, 'Top it up with the provider.');
   }
   if (status === 429) {
     const seconds = Math.ceil((retryAfterMs(error) ?? 0) / 1000);
@@ -100,13 +96,13 @@ export function explainFailure(error: unknown, endpoint: Endpoint, secrets: Secr
     return failure(
       'model_not_found',
       `${endpoint.baseUrl} has no model “${endpoint.model}” (HTTP ${status}).`,
-      'An admin can check the model id and the base URL, which often ends in /v1.',
+      'Check the model id and the base URL, which often ends in /v1.',
     );
   }
   return failure(
     'model_refused',
     `${host} refused the request (HTTP ${status}).`,
-    'Pick another model, or ask an admin to check this one’s settings.',
+    'Check that the model’s settings match what it can do, such as tools, images and reasoning.',
   );
 }
 

@@ -40,7 +40,7 @@ export async function uploadAttachment(actor: Actor, query: unknown, content: Bu
       `“${name}” is not a kind of file that a model can read. Attach a PDF, a text file such as CSV, or a PNG, JPEG, GIF or WebP image.`,
     );
   }
-  const pdf = mediaType === 'application/pdf' ? await readPdf(content, name) : {};
+  const pdf = mediaType === 'application/pdf' ? await readPdf(actor.orgId, content, name) : {};
 
   return inOrg(actor.orgId, async (tx) => {
     const unsent = and(eq(attachments.memberId, actor.memberId), isNull(attachments.conversationId));

@@ -3,7 +3,7 @@ import { only, type Tx } from '@/db/in-org';
 import { spending } from '@/db/schema/usage';
 import type { Standing } from '@/lib/host/access/standing';
 import { modelsAt } from '@/lib/host/models/load';
-import { problem } from '@/lib/platform/errors';
+import { conflict } from '@/lib/platform/errors';
 import { nextMonth, thisMonth } from './calendar';
 import { formatMoney } from './money';
 import { shareOf, warnAt } from './share';
@@ -44,8 +44,7 @@ export async function budgetState(tx: Tx, standing: Standing): Promise<{ spent: 
       };
 }
 
-export async function checkBudget(tx: Tx, standing: Standing): Promise<{ warning: string | null }> {
+export async function checkBudget(tx: Tx, standing: Standing): Promise<void> {
   const state = await budgetState(tx, standing);
-  if (state?.spent) throw problem(402, 'budget_spent', state.message);
-  return { warning: state?.message ?? null };
+  if (state?.spent) throw conflict('budget_spent', state.message);
 }

@@ -1,0 +1,105 @@
+import { sql } from 'drizzle-orm';
+import { expect, test } from 'vitest';
+import { inOrg } from '@/db/in-org';
+import { attachments } from '@/db/schema/attachments';
+import { callsOf, newChat } from '@/e2e/models/chat';
+import { pdf, png } from '@/e2e/models/files';
+import { setUp } from '@/e2e/models/set-up';
+import { testOrg } from '@/e2e/support/org';
+import { deleteAbandonedUploads } from './jobs';
+
+const upload = (api, name, content) => api.post(`attachments?name=${encodeURIComponent(name)}`, content);
+
+test('a file is typed by its bytes, served only to its owner, and never as a page', async () => {
+  const org = await testOrg();
+  const { api } = await org.addMember();
+  const page = await api.post('attachments?name=C:\\fakepath\\caf%C3%A9%22%0D%0A.png', '<svg onload="alert(1)"/>', {
+    'content-type': 'image/svg+xml',
+  });
+  expect(page).toMatchObject({ name: 'café".png', mediaType: 'text/plain' });
+  expect(Object.fromEntries((await api.fetch('GET', `attachments/${page.id}`)).headers)).toMatchObject({
+    'content-type': 'text/plain',
+    'content-disposition': "attachment; filename*=UTF-8''caf%C3%A9%22.png",
+    'content-security-policy': expect.stringContaining('sandbox'),
+    'x-content-type-options': 'nosniff',
+  });
+
+  const image = await upload(api, 'photo.html', png);
+  const served = await api.fetch('GET', `attachments/${image.id}`);
+  expect([served.headers.get('content-type'), Buffer.from(await served.arrayBuffer())]).toEqual(['image/png', png]);
+  expect((await org.owner.api.send('GET', `attachments/${image.id}`)).status).toBe(404);
+
+  await expect(upload(api, 'deck.pptx', Buffer.from('504b030414000600', 'hex'))).rejects.toThrow(
+    /422.*“deck.pptx” is not a kind/,
+  );
+  await expect(upload(api, 'broken.pdf', '%PDF-1.4 and no more')).rejects.toThrow(
+    /422.*“broken.pdf” is not a readable PDF/,
+  );
+  await expect(upload(api, 'nothing.txt', '')).rejects.toThrow(/422.*is empty/);
+});
+
+test('text, PDFs and images reach a model in a form that it takes, or are refused by name', async () => {
+  const { org, api, addModel, steps } = await setUp({ answer: () => ({ text: 'Seen' }) });
+  await addModel('vision', { images: true });
+  const [photo, scan, ...readable] = await Promise.all([
+    upload(api, 'photo.png', png),
+    upload(api, 'scan.pdf', pdf()),
+    upload(api, 'plan.pdf', pdf('Launch in March')),
+    upload(api, 'unicode.csv', Buffer.from('\ufeffname\r\nZoë', 'utf16le')),
+    upload(api, 'excel.csv', Buffer.from('name\r\nRenée', 'latin1')),
+  ]);
+  const chat = await newChat(api);
+  await expect(chat.say('Look', { attachments: [photo.id] })).rejects.toThrow(
+    /“photo.png” cannot be sent: main does not take images/,
+  );
+  await expect(chat.say('Look', { attachments: [scan.id] })).rejects.toThrow(
+    /“scan.pdf” cannot be sent: it has no text/,
+  );
+  const other = await org.addMember();
+  await expect((await newChat(other.api)).say('Look', { attachments: [readable[0].id] })).rejects.toThrow(
+    /unknown_attachment/,
+  );
+  expect(steps()).toEqual([]);
+
+  await chat.switchTo('vision');
+  await chat.say('Look', { attachments: [photo, ...readable].map(({ id }) => id) });
+  for (const text of ['Launch in March', ']\nname\nZoë', 'name\nRenée'])
+    expect(steps()[0].lastUserText).toContain(text);
+  expect(steps()[0].messages[1].content).toContainEqual({
+    type: 'image_url',
+    image_url: { url: `data:image/png;base64,${png.toString('base64')}` },
+  });
+
+  await chat.switchTo('main');
+  await chat.say('And you?');
+  expect(steps()[1].messages[1].content).toContain('"photo.png" is left out');
+
+  const stored = async () => (await inOrg(org.id, (tx) => tx.select().from(attachments))).length;
+  await inOrg(org.id, (tx) => tx.update(attachments).set({ createdAt: sql`now() - interval '8 days'` }));
+  await deleteAbandonedUploads();
+  expect(await stored()).toBe(4);
+  await api.delete(`conversations/${chat.id}`);
+  expect(await stored()).toBe(0);
+});
+
+test('a long file is paged, and counts as the upload source', async () => {
+  const { api, steps } = await setUp({
+    model: { contextTokens: 16_000 },
+    servers: { web: { accepts: 'public', tools: { search: {} } } },
+    answer: ({ lastUserText, results }) => ({
+      calls: [
+        results.length
+          ? { name: 'web__search' }
+          : { name: 'read_result', arguments: lastUserText.match(/read_result with (\{.*\})/)[1] },
+      ],
+    }),
+  });
+  const file = await upload(api, 'long.txt', `${'word '.repeat(4000)}THE END`);
+  const conversation = await (await newChat(api)).say('Read it', { attachments: [file.id] });
+  expect(steps()[0].lastUserText).not.toContain('THE END');
+  expect(steps()[1].results[0]).toContain('THE END');
+  expect(callsOf(conversation).at(-1)).toMatchObject({ server: 'web', state: 'waiting' });
+  expect((await api.get('audit?type=call.decided&server=web')).items).toMatchObject([
+    { decision: 'ask', sources: ['upload'] },
+  ]);
+});

@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { answerOf, callsOf, newChat } from '@/e2e/models/chat';
+import { setUp } from '@/e2e/models/set-up';
+
+const takes = (...names) => ({
+  type: 'object',
+  properties: Object.fromEntries(names.map((name) => [name, { type: 'string' }])),
+  required: names,
+});
+
+test('two long names that differ in their last character, on a long slug, are both callable', async () => {
+  const slug = 'a-server-with-a-very-long-slug';
+  const [first, second] = ['1', '2'].map((last) => 'x'.repeat(59) + last);
+  const { api, servers, steps } = await setUp({
+    servers: {
+      [slug]: { tools: { [first]: { inputSchema: takes('$filter') }, [second]: { inputSchema: takes('$filter') } } },
+    },
+    answer: ({ tools, results }) =>
+      results.length
+        ? { text: 'Done' }
+        : {
+            calls: tools.map(({ name, parameters }) => ({
+              name,
+              id: 'call_0',
+              arguments: { [parameters.required[0]]: name },
+            })),
+          },
+  });
+  await (await newChat(api)).say('Call both');
+
+  const names = steps()[0].tools.map(({ name }) => name);
+  for (const name of names) expect(name).toMatch(/^[A-Za-z]\w{0,63}$/);
+  expect(servers[slug].calls(first)).toMatchObject([{ arguments: { $filter: names[0] } }]);
+  expect(servers[slug].calls(second)).toMatchObject([{ arguments: { $filter: names[1] } }]);
+  // The model gave both calls one id, as some local servers do.
+  const { messages } = steps()[1];
+  expect(new Set(messages.flatMap(({ tool_call_id }) => tool_call_id ?? [])).size).toBe(2);
+});
+
+test('malformed arguments go back to the model, and only the corrected call is sent', async () => {
+  const attempts = ['{"city": "Os', '["Oslo"]', { town: 'Oslo' }, { city: 'Oslo' }];
+  const { api, servers, steps } = await setUp({
+    servers: { weather: { tools: { now: { inputSchema: takes('city'), run: () => 'Snow' } } } },
+    answer: ({ results }) =>
+      results.length < 4
+        ? { calls: [{ name: 'weather__now', arguments: attempts[results.length] }] }
+        : { text: results[3] },
+  });
+  expect(answerOf(await (await newChat(api)).say('Weather?'))).toBe('Snow');
+  expect(servers.weather.calls()).toMatchObject([{ arguments: { city: 'Oslo' } }]);
+  expect(steps().at(-1).results.slice(0, 3)).toEqual(
+    [/not valid JSON/, /not a JSON object/, /city/].map((cause) => expect.stringMatching(cause)),
+  );
+});
+
+test('with 1,000 tools the request stays small, and the search finds only what the policy offers', async () => {
+  const many = Array.from({ length: 998 }, (_, n) => [
+    `report_${n}`,
+    { description: `Runs report ${n}. ${'More words. '.repeat(20)}`, inputSchema: takes('from', 'to') },
+  ]);
+  const { api, servers, steps } = await setUp({
+    servers: {
+      erp: {
+        tools: {
+          ...Object.fromEntries(many),
+          refundInvoice: { description: 'Gives money back.', run: () => 'Refunded' },
+          refund_everything: { policy: null },
+        },
+      },
+      forum: { trust: 'untrusted', tools: { post: { description: 'Writes on the forum.' } } },
+    },
+    answer: ({ results, tools }) =>
+      [
+        { calls: [{ name: 'search_tools', arguments: { query: 'refund invoices' } }] },
+        { calls: [{ name: tools[1]?.name }, { name: 'search_tools', arguments: { query: 'report', offset: 990 } }] },
+      ][results.length] ?? { text: results[1] },
+  });
+  expect(answerOf(await (await newChat(api)).say('Refund it'))).toBe('Refunded');
+
+  expect(steps().map(({ tools }) => tools.length)).toEqual([1, 2, 10]);
+  expect(steps()[0].tools[0].description).toContain('erp (999), forum (1)');
+  for (const { tools, messages } of steps()) expect(JSON.stringify([tools, messages]).length).toBeLessThan(10_000);
+  expect(JSON.stringify(steps())).not.toContain('refund_everything');
+  expect(servers.erp.calls()).toMatchObject([{ name: 'refundInvoice' }]);
+  expect((await api.get('audit?type=call.decided&server=erp')).items).toMatchObject([{ offered: ['erp'] }]);
+});
+
+test('an oversized result is stored whole, cut visibly, and can be read to its end without another call', async () => {
+  const whole = Array.from({ length: 3000 }, (_, line) => `line ${line}`).join('\n');
+  const { api, servers, steps } = await setUp({
+    model: { contextTokens: 40_000 },
+    servers: { logs: { tools: { dump: { run: () => whole } } } },
+    answer: ({ results }) => {
+      const more = results.at(-1)?.match(/call read_result with (\{.*\})/)?.[1];
+      if (more) return { calls: [{ name: 'read_result', arguments: more }] };
+      return results.length ? { text: 'Read it all' } : { calls: [{ name: 'logs__dump' }] };
+    },
+  });
+  const conversation = await (await newChat(api)).say('Read the log');
+
+  const pages = steps().at(-1).results;
+  expect(pages).toHaveLength(3);
+  expect(pages.map((page) => page.replace(/\n\[Cut: .*$/, '')).join('')).toBe(whole);
+  expect(steps().map(({ tools }) => tools.length)).toEqual([1, 2, 2, 2]);
+  const [{ text, href }] = callsOf(conversation)[0].result.blocks;
+  expect(href ? await api.get(href) : text).toBe(whole);
+  expect(servers.logs.calls()).toHaveLength(1);
+});
+
+test('a model reads no resource that no result linked to', async () => {
+  const { api, servers, steps } = await setUp({
+    servers: {
+      docs: {
+        resources: true,
+        tools: { list: { run: () => ({ content: [{ type: 'resource_link', uri: 'docs://a', name: 'A' }] }) } },
+      },
+    },
+    answer: ({ results }) =>
+      [{ calls: [{ name: 'docs__list' }] }, { calls: [{ name: 'read_resource', arguments: { uri: 'docs://b' } }] }][
+        results.length
+      ] ?? { text: 'No' },
+  });
+  await (await newChat(api)).say('Read');
+  expect(steps().at(-1).results[1]).toContain('No result in this conversation links');
+  expect(servers.docs.received.map(({ method }) => method)).not.toContain('resources/read');
+});

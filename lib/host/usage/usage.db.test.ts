@@ -1,0 +1,89 @@
+import { sql } from 'drizzle-orm';
+import { expect, test } from 'vitest';
+import { inOrg } from '@/db/in-org';
+import { spending } from '@/db/schema/usage';
+import { answerOf, newChat } from '@/e2e/models/chat';
+import { setUp } from '@/e2e/models/set-up';
+import { priced } from './usage';
+
+/** Each step costs 1.00. */
+const dear = { prices: { input: 0, output: 1000 } };
+const usage = { input: 5000, output: 1000 };
+
+test('cached tokens have their own prices, and the input price by default', () => {
+  const tokens = { inputTokens: 1e6, cacheReadTokens: 6e5, cacheWriteTokens: 1e5, outputTokens: 1e5 };
+  expect(priced(tokens, { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 4 }).cost).toBeCloseTo(
+    0.9 + 0.18 + 0.4 + 1.5,
+  );
+  expect(priced(tokens, { input: 3, output: 15 }).cost).toBeCloseTo(4.5);
+});
+
+test('tokens, calls and cost add up by member, model and server, at the prices of the time', async () => {
+  const { org, api, addModel } = await setUp({
+    model: dear,
+    servers: { wiki: { tools: { read: {}, secret: { policy: null } } } },
+    answer: ({ results }) =>
+      results.length ? { text: 'Done', usage } : { calls: [{ name: 'wiki__read' }, { name: 'wiki__secret' }], usage },
+  });
+  await addModel('free');
+  const member = await org.addMember({ email: 'ada@example.com' });
+  await Promise.all([member, member].map(async (person) => (await newChat(person.api)).say('Read')));
+  await (await newChat(api, { model: 'free' })).say('Read');
+  await api.patch('models/main', { prices: { input: 99, output: 99 } });
+
+  const report = await api.get('usage');
+  expect(report).toMatchObject({
+    unpriced: ['free'],
+    total: { inputTokens: 30_000, outputTokens: 6000, calls: 3, cost: 4 },
+    members: [
+      { email: 'ada@example.com', outputTokens: 4000, calls: 2, cost: 4 },
+      { email: 'owner@example.com', calls: 1, cost: 0 },
+    ],
+    models: [
+      { model: 'main', cost: 4 },
+      { model: 'free', outputTokens: 2000 },
+    ],
+    servers: [{ server: 'wiki', calls: 3 }],
+  });
+  expect(report.days.at(-1).day).toMatch(new RegExp(`^${report.month}-\\d\\d$`));
+  expect((await api.get('usage?month=2020-02')).total).toMatchObject({ calls: 0, cost: 0 });
+  expect((await api.send('GET', 'usage?month=2020-13')).status).toBe(422);
+});
+
+test('a member is warned, then stopped, until the budget is raised or the month ends', async () => {
+  const { org, api, steps } = await setUp({ model: dear, answer: () => ({ text: 'Hi', usage }) });
+  const member = await org.addMember();
+  await api.patch('assistant', { currency: ' gbp' });
+  await api.patch('budgets', { member: 1.25 });
+  const warning = async (person) => (await person.api.get('my/models')).budgetWarning;
+  const chat = await newChat(member.api);
+
+  expect(await warning(member)).toBeNull();
+  await chat.say('One');
+  expect(await warning(member)).toContain('Your monthly budget of £1.25 is 80% used');
+  await chat.say('Two');
+  await expect(chat.say('Three')).rejects.toThrow(/409.*budget_spent.*starts again on 1 /);
+  expect(steps()).toHaveLength(2);
+  expect(await warning(org.owner)).toBeNull();
+
+  await api.put(`members/${member.actor.memberId}/budget`, { budget: 100 });
+  expect(answerOf(await chat.say('Three'))).toBe('Hi');
+
+  await api.patch('budgets', { organisation: 3 });
+  const owners = await newChat(api);
+  await expect(owners.say('Mine')).rejects.toThrow(/Your organisation’s monthly budget is used up/);
+  await inOrg(org.id, (tx) => tx.update(spending).set({ month: sql`${spending.month} - interval '1 month'` }));
+  expect(answerOf(await owners.say('Mine'))).toBe('Hi');
+  expect((await api.get('audit?type=budget.changed')).items).toHaveLength(3);
+});
+
+test('a turn that keeps calling tools stops at the budget', async () => {
+  const { api, steps } = await setUp({
+    model: dear,
+    servers: { wiki: { tools: { read: {} } } },
+    answer: () => ({ calls: [{ name: 'wiki__read' }], usage }),
+  });
+  await api.patch('budgets', { organisation: 3 });
+  expect(JSON.stringify(await (await newChat(api)).say('Go on for ever'))).toContain('monthly budget is used up');
+  expect(steps()).toHaveLength(3);
+});
