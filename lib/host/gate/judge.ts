@@ -57,9 +57,8 @@ export function rule(ledger: Ledger, call: Call, facts: Facts, decision: Decisio
 
 /** Sends arguments that cannot be used back to the model, which may correct them. */
 export function refuseArguments(ledger: Ledger, call: Call, model: string | null, why: string): void {
-  const facts = factsOf(ledger, call, model);
-  const reasons: Decision['reasons'] = [{ code: 'invalid_arguments', outcome: 'deny' }];
-  rule(ledger, call, facts, { ...decide(ledger.rules.policy, facts), outcome: 'deny', reasons, typedUrl: null });
+  const facts: Facts = { ...factsOf(ledger, call, model), invalidArguments: true };
+  rule(ledger, call, facts, decide(ledger.rules.policy, facts));
   finish(ledger, call, 'failed', explanation(`Nothing was sent, because the arguments are not valid. ${why}`));
 }
 

@@ -38,7 +38,9 @@ export function decide(policy: Policy, facts: Facts): Decision {
 function evaluate(policy: Policy, facts: Facts): Decision {
   const server = policy.servers.get(facts.server);
   const tool = server && toolFor(server, facts);
-  const refusals = accessRefusals(policy, facts);
+  const refusals: Reason[] = facts.invalidArguments
+    ? [{ code: 'invalid_arguments', outcome: 'deny' }]
+    : accessRefusals(policy, facts);
   if (refusals.length > 0) return conclude(refusals, tool?.effect ?? 'destructive');
   if (!server || !tool) throw new Error('Access was granted to something that the policy does not list');
 

@@ -28,6 +28,8 @@ export type Facts = {
   /** The tool or prompt name, or the URI. For a completion, the prompt name or URI template. */
   tool: string;
   arguments: Record<string, unknown>;
+  /** Set when the arguments could not be read, or do not fit the pinned schema. */
+  invalidArguments?: true;
   chosenBy: 'model' | 'member';
   groups: string[];
   model: string | null;
