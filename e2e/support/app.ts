@@ -6,7 +6,7 @@ import { freePort } from '../../scripts/steps/free-port.js';
 import { apiClient } from './api';
 import { createDatabase } from './database';
 
-const BUILT = {
+export const BUILT = {
   node: process.execPath,
   command: fileURLToPath(new URL('../../dist/cli/gatehouse.js', import.meta.url)),
 };
@@ -14,8 +14,12 @@ export const SECRET = 'a secret that only the tests ever use';
 export const OPERATOR_TOKEN = 'operator-token-for-tests';
 
 /** Starts the built `gatehouse` command, away from the checkout and from the settings of whoever runs the tests. */
-function launch(args, env, { node, command, user } = BUILT) {
-  const child = spawn(node, [command, ...args], { ...user, cwd: tmpdir(), env: { PATH: process.env.PATH, ...env } });
+function launch(args, env, { node, flags = [], command, user } = BUILT) {
+  const child = spawn(node, [...flags, command, ...args], {
+    ...user,
+    cwd: tmpdir(),
+    env: { PATH: process.env.PATH, ...env },
+  });
   const kill = () => child.kill('SIGKILL');
   process.once('exit', kill);
   const run = { child, stdout: '', output: '', exited: once(child, 'close').then(([code]) => code) };
@@ -66,6 +70,7 @@ export async function startApp({ database: given = 'embedded', env: extra = {}, 
     output: () => runs.map((run) => run.output).join(''),
     /** The link that the latest start printed, if nobody had set Gatehouse up. */
     setupLink: () => runs.at(-1).output.match(/http\S+\/setup\S+/)?.[0],
+    pid: () => runs.at(-1).child.pid,
     signal: (signal) => runs.at(-1).child.kill(signal),
     async start() {
       runs.push(launch([], env, installed));

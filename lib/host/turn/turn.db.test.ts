@@ -99,7 +99,7 @@ test('with no model, a message is refused with the next step, and nothing is sto
   const { owner } = await testOrg();
   const chat = await openChat(owner);
   const { status, body } = await owner.api.send('POST', `${chat.path}/messages`, { text: 'Hi' });
-  expect(status).toBe(409);
+  expect({ status, code: body.code }).toEqual({ status: 422, code: 'no_model' });
   expect(body.detail).toMatch(/add/i);
   expect((await chat.view()).messages).toEqual([]);
 });

@@ -1,0 +1,48 @@
+import { cpus, totalmem } from 'node:os';
+import { Command, Option } from 'commander';
+import { startPostgres } from '../../scripts/steps/postgres.js';
+import { startBench } from './bench';
+import { measureGrowth } from './growth';
+import { measureIdle, measureWaiting } from './resting';
+import { measureStreams } from './streams';
+import { measureTurns } from './turns';
+
+const PARTS = {
+  idle: measureIdle,
+  turns: measureTurns,
+  streams: measureStreams,
+  growth: measureGrowth,
+  waiting: measureWaiting,
+};
+
+const { only, database, profile } = new Command('npm run bench --')
+  .description('Measures the production build beside a floor: the same requests, made directly.')
+  .addOption(new Option('--only <parts...>', 'measure these parts').choices(Object.keys(PARTS)))
+  .addOption(new Option('--database <kind>').choices(['postgres', 'embedded']).default('postgres'))
+  .option('--profile', 'save the server’s CPU profile in test-results/bench')
+  .parse()
+  .opts();
+
+// Exiting ends the server and the cluster.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+if (database === 'postgres') {
+  const cluster = await startPostgres({ fsync: true });
+  process.once('exit', cluster.remove);
+  process.env.TEST_DATABASE_URL = cluster.url;
+}
+
+const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(`Node ${process.version}, ${database} with fsync on, ${machine}\n`);
+const flags = profile ? ['--cpu-prof', `--cpu-prof-dir=${process.cwd()}/test-results/bench`] : [];
+const bench = await startBench({ database, flags });
+let missed = 0;
+for (const part of only ?? Object.keys(PARTS)) {
+  for (const { measure, result, target, met } of await PARTS[part](bench)) {
+    if (met === false) missed++;
+    const verdict = met === undefined ? '' : met ? 'ok' : 'MISSED';
+    console.log(`${verdict.padEnd(7)}${measure}: ${result}${target ? `  [${target}]` : ''}`);
+  }
+}
+await bench.close();
+console.log(missed === 0 ? '\nEvery target is met.' : `\nTargets missed: ${missed}`);
+process.exit(missed > 0 ? 1 : 0);

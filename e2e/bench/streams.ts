@@ -1,0 +1,29 @@
+import { againstFloor, atMost, repeat } from './figures';
+import { conversation, floorTurn } from './turn';
+import { usageOf } from './usage';
+import { CHUNKS, STREAMS, USERS } from './workload';
+
+const ROUNDS = 3;
+
+async function together(turns) {
+  const streams = await Promise.all(turns.map((turn) => turn('stream')));
+  if (streams.some(({ text }) => text !== 'word '.repeat(CHUNKS))) throw new Error('A stream did not arrive whole.');
+  return streams.map(({ whole }) => whole);
+}
+
+export async function measureStreams(bench) {
+  const [through, direct] = [[], []];
+  let cpuMs = 0;
+  for (let round = 0; round < ROUNDS; round++) {
+    direct.push(...(await together(Array(STREAMS).fill((wish) => floorTurn(bench, wish)))));
+    const chats = await repeat(STREAMS, (index) => conversation(bench, bench.org, bench.people[index % USERS]));
+    const before = usageOf(bench.app.pid());
+    through.push(...(await together(chats)));
+    cpuMs += usageOf(bench.app.pid()).cpuMs - before.cpuMs;
+  }
+  return [
+    againstFloor(`${STREAMS} streams of ${CHUNKS} chunks: whole stream`, through, direct, 1.25),
+    atMost('The same: server CPU for each chunk', (cpuMs * 1000) / (ROUNDS * STREAMS * CHUNKS), 'µs', 120),
+    atMost('Memory after that load', usageOf(bench.app.pid()).mib, 'MiB', 350),
+  ];
+}
