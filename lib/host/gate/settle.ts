@@ -25,10 +25,11 @@ function fail(ledger: Ledger, call: Call, claim: Claim, { ran, code, message }: 
   else finish(ledger, call, 'unknown', explanation(`${message} ${OUTCOME_UNKNOWN}`));
 }
 
-function signIn(ledger: Ledger, call: Call, { to }: Claim): void {
+function signIn(ledger: Ledger, call: Call): void {
   const giveUp = (why: string): void =>
     call.task ? abandonTask(ledger, call, why) : finish(ledger, call, 'failed', explanation(why));
-  if (to.server.auth.kind !== 'oauth')
+  // Not the claim's server: one that had no authentication has just been given OAuth by this very reply.
+  if (ledger.rules.catalog.servers.get(call.server)?.auth.kind !== 'oauth')
     giveUp('The server refused the organisation’s credentials. Ask an admin to check them.');
   else if (call.rounds >= limits().roundsPerCall) giveUp(overLimit('roundsPerCall').message);
   else {
@@ -55,7 +56,7 @@ export function settle(ledger: Ledger, claim: Claim, outcome: Outcome): void {
     finish(ledger, call, outcome.result.isError ? 'failed' : 'done', outcome.result, sourceOf(claim, call));
   } else if (outcome.kind === 'failed') fail(ledger, call, claim, outcome);
   else if (outcome.kind === 'task') noteTask(ledger, call, outcome);
-  else if (outcome.kind === 'sign-in') signIn(ledger, call, claim);
+  else if (outcome.kind === 'sign-in') signIn(ledger, call);
   else if (call.task) abandonTask(ledger, call, 'The server answered out of turn.');
   else putQuestions(ledger, call, outcome);
 }

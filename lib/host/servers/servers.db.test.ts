@@ -1,0 +1,160 @@
+import { describe, expect, test } from 'vitest';
+import { testOrg } from '@/e2e/support/org';
+import { servedOrg, testServer, use } from '@/e2e/support/served-org';
+
+const tools = { search: { description: 'Finds things.' } };
+const add = (org, body) => org.owner.api.send('POST', 'servers', body);
+
+async function auditText(api) {
+  const { items } = await api.get('audit');
+  const payloads = await Promise.all(items.map(({ id }) => api.send('GET', `audit/${id}/payload`)));
+  return JSON.stringify([items, payloads.map(({ body }) => body)]);
+}
+
+describe.each([
+  ['modern', '2026-07-28'],
+  ['legacy', '2025-11-25'],
+])('a %s server', (era, protocolVersion) => {
+  test('with 44 tools in pages of 20 lists all 44, none of them allowed', async () => {
+    const many = Object.fromEntries(Array.from({ length: 44 }, (_, n) => [`tool_${n}`, {}]));
+    const server = await testServer({ era, tools: many, pageSize: 20 });
+    const { status, body } = await add(await testOrg(), { slug: ' Desk ', url: ` ${server.url}\n` });
+    expect(status).toBe(201);
+    expect(body).toMatchObject({ slug: 'desk', name: 'desk', era, protocolVersion, health: 'ok' });
+    expect(body.tools.map(({ name, status }) => [name, status])).toEqual(
+      Object.keys(many).map((name) => [name, 'unlisted']),
+    );
+  });
+});
+
+test('a bad address is refused with its cause, and its slug stays free', async () => {
+  const org = await testOrg();
+  const page = await testServer({
+    era: 'modern',
+    intercept: () => new Response('<html></html>', { headers: { 'content-type': 'text/html' } }),
+  });
+  const gone = await testServer({ era: 'modern' });
+  await gone.close();
+  const keyed = await testServer({ era: 'modern', intercept: () => new Response(null, { status: 401 }) });
+  const guarded = await testServer({ era: 'modern', host: '127.0.0.2' });
+  const good = await testServer({ era: 'modern', tools });
+
+  for (const [input, code, words] of [
+    [{ url: page.url }, 'not_mcp', /web page/],
+    [{ url: gone.url }, 'connection_refused', /refused the connection/],
+    [{ url: guarded.url }, 'egress_refused', /operator/],
+    [{ url: keyed.url, headers: { Authorization: 'Bearer wrong' } }, 'credentials_refused', /credentials/],
+    [{ url: 'npx -y some-server' }, 'invalid_input', /starts no programs/],
+    [{ url: 'file:///notes.txt' }, 'invalid_input', /web address/],
+    [{ url: good.url, slug: 'Upload' }, 'invalid_input', /reserved/],
+  ]) {
+    const { status, body } = await add(org, { slug: 'desk', ...input });
+    expect([status, body.code, body.detail]).toEqual([422, code, expect.stringMatching(words)]);
+  }
+  expect([...good.received, ...guarded.received]).toEqual([]);
+  expect((await add(org, { slug: 'desk', url: good.url })).status).toBe(201);
+});
+
+test('a server that wants a sign-in is added, and waits for one', async () => {
+  const challenge = { status: 401, headers: { 'www-authenticate': 'Bearer' } };
+  const server = await testServer({ era: 'modern', intercept: () => new Response(null, challenge) });
+  const { status, body } = await add(await testOrg(), { slug: 'drive', url: server.url });
+  expect(status).toBe(201);
+  expect(body).toMatchObject({ health: 'needs-sign-in', auth: { kind: 'oauth' }, tools: [] });
+});
+
+test('an invalid tool is set aside, and text with NUL or half a surrogate is stored', async () => {
+  const odd = { broken: { inputSchema: { type: 'string' } }, odd: { description: 'a\u0000b\ud800' } };
+  const server = await testServer({ era: 'legacy', tools: odd });
+  const { body } = await add(await testOrg(), { slug: 'desk', url: server.url });
+  expect(body.tools).toMatchObject([
+    { name: 'odd', definition: { description: 'a\u0000b\ud800' }, flags: [{ code: 'hidden-characters' }] },
+    { name: 'broken', status: 'invalid', reason: expect.any(String) },
+  ]);
+});
+
+test('secrets reach the server and appear in no answer or event', async () => {
+  const org = await testOrg();
+  const { api } = org.owner;
+  const server = await testServer({ era: 'modern', tools });
+  const added = await api.post('servers', {
+    slug: 'desk',
+    url: `${server.url}?key=hush-query`,
+    headers: { 'X-Key': 'hush-header' },
+  });
+  const auth = { kind: 'headers', headers: { 'X-Key': '', 'X-Team': 'support' } };
+  const edited = await api.patch('servers/desk', { name: 'Desk', url: added.url, auth });
+
+  expect(edited.tools[0].fingerprint).toBe(added.tools[0].fingerprint);
+  expect(server.received.at(-1).headers).toMatchObject({ 'x-key': 'hush-header', 'x-team': 'support' });
+  const audit = await auditText(api);
+  expect(audit).toContain('X-Team');
+  expect(JSON.stringify([added, edited, await api.get('servers')]) + audit).not.toContain('hush');
+});
+
+test('a new URL gets no old secret, and identical tools are suspended even under keep-pinned', async () => {
+  const org = await servedOrg();
+  await org.publish('desk', { era: 'modern', tools }, { trust: 'trusted', headers: { 'X-Key': 'secret' } });
+  const elsewhere = await testServer({ era: 'legacy', tools });
+
+  const blank = await org.api.send('PATCH', 'servers/desk', { url: elsewhere.url, headers: { 'X-Key': '' } });
+  expect(blank.status).toBe(422);
+  const moved = await org.api.patch('servers/desk', { url: elsewhere.url });
+  expect(moved).toMatchObject({
+    era: 'legacy',
+    auth: { kind: 'none' },
+    tools: [{ status: 'changed', suspended: true }],
+  });
+  expect((await use(org.owner, 'desk__search')).calls).toMatchObject([{ state: 'blocked' }]);
+
+  const [{ server, tool, fingerprint, changes }] = (await org.api.get('review')).items;
+  expect(changes).toEqual([expect.stringContaining('URL changed')]);
+  await org.api.post('review', { items: [{ server, tool, fingerprint, decision: 'accept' }] });
+  await use(org.owner, 'desk__search');
+  expect(elsewhere.calls()).toHaveLength(1);
+  expect(elsewhere.received.filter(({ headers }) => headers['x-key'])).toEqual([]);
+});
+
+test('a paused server gets no call, and a removed one leaves the policy and keeps its slug', async () => {
+  const org = await servedOrg();
+  const server = await org.publish('desk', { era: 'modern', tools });
+
+  await org.api.post('servers/desk/pause');
+  expect((await org.api.get('my/servers')).items).toEqual([]);
+  expect((await use(org.owner, 'desk__search')).calls).toMatchObject([{ state: 'blocked' }]);
+  await org.api.post('servers/desk/resume');
+  await use(org.owner, 'desk__search');
+  expect(server.calls()).toHaveLength(1);
+
+  await org.api.delete('servers/desk');
+  expect((await org.api.get('policy')).document.servers).toEqual({});
+  expect((await org.api.send('GET', 'servers/desk')).status).toBe(404);
+  expect((await add(org, { slug: 'desk', url: server.url })).body).toMatchObject({ status: 409, code: 'slug_taken' });
+  const types = (await org.api.get('audit?server=desk')).items.map(({ type }) => type);
+  expect(types.filter((type) => type.startsWith('server.'))).toEqual([
+    'server.removed',
+    'server.resumed',
+    'server.paused',
+    'server.added',
+  ]);
+});
+
+test('an import adds the remote servers, refuses the rest by name, and can be repeated', async () => {
+  const { api } = (await testOrg()).owner;
+  const server = await testServer({ era: 'legacy', tools });
+  const text = JSON.stringify({
+    mcpServers: {
+      'Café Desk': { type: 'http', url: server.url, headers: { 'X-Key': 'secret' } },
+      files: { command: 'npx', args: ['-y', 'files-server'] },
+      typo: { url: 'htp://desk' },
+    },
+  });
+  expect((await api.post('server-imports', { text })).items).toMatchObject([
+    { name: 'Café Desk', outcome: 'added', slug: 'cafe-desk' },
+    { name: 'files', outcome: 'refused', error: { message: expect.stringContaining('stdio') } },
+    { name: 'typo', outcome: 'refused', error: { message: expect.stringContaining('web address') } },
+  ]);
+  expect(server.received[0].headers['x-key']).toBe('secret');
+  expect((await api.post('server-imports', { text })).items[0].outcome).toBe('present');
+  expect((await api.get('servers')).items).toHaveLength(1);
+});

@@ -1,0 +1,127 @@
+import { sql } from 'drizzle-orm';
+import { expect, onTestFinished, test } from 'vitest';
+import { inOrg } from '@/db/in-org';
+import { servers } from '@/db/schema/servers';
+import { calling, servedOrg, use } from '@/e2e/support/served-org';
+import { limits } from '@/lib/platform/limits';
+
+const tools = { search: {} };
+const health = async (org, slug) => (await org.api.get(`servers/${slug}`)).health;
+const onCall = (respond) => (_, method) => (method === 'tools/call' ? respond() : undefined);
+const never = () => new Promise(() => {});
+
+function lowerLimits(values) {
+  const before = { ...limits() };
+  Object.assign(limits(), values);
+  onTestFinished(() => void Object.assign(limits(), before));
+}
+
+test('invariant 11: a server that hangs, floods, babbles or dies costs only its own call', async () => {
+  const org = await servedOrg();
+  const json = { headers: { 'content-type': 'application/json' } };
+  const flood = () => new Response(new ReadableStream({ pull: (out) => out.enqueue(Buffer.alloc(65_536, ' ')) }), json);
+  await org.publish('hangs', { era: 'modern', tools, intercept: onCall(never) });
+  await org.publish('floods', { era: 'modern', tools, intercept: onCall(flood) });
+  await org.publish('babbles', { era: 'legacy', tools, intercept: onCall(() => new Response('{"jsonrpc', json)) });
+  await (await org.publish('dead', { era: 'legacy', tools })).close();
+  const good = await org.publish('good', { era: 'modern', tools });
+  lowerLimits({ callMs: 2000, resultBytes: 1024 * 1024 });
+
+  const chat = await org.chat.say(
+    calling('hangs__search', 'floods__search', 'babbles__search', 'dead__search', 'good__search'),
+  );
+  expect(chat.calls.filter(({ state }) => state === 'done').map(({ server }) => server)).toEqual(['good']);
+  expect(chat.calls).toHaveLength(5);
+  expect(chat.answer).toContain('search ran');
+  await org.chat.say(calling('good__search'));
+  expect(good.calls()).toHaveLength(2);
+});
+
+test('invariant 11: calls past a stuck server’s limit are refused by name, and Stop frees its places', async () => {
+  const org = await servedOrg();
+  const cancelled = [];
+  const wait = {
+    run: (_, { signal }) => new Promise((end) => signal.addEventListener('abort', () => end(`${cancelled.push(1)}`))),
+  };
+  const stuck = await org.publish('stuck', { era: 'legacy', tools: { wait, search: {} } });
+  await org.publish('good', { era: 'modern', tools });
+  lowerLimits({ parallelCallsPerServer: 2 });
+
+  await org.chat.post(calling('stuck__wait', 'stuck__wait'));
+  await expect.poll(() => stuck.calls().length).toBe(2);
+  const refused = await use(org.owner, 'stuck__search', 'good__search');
+  expect(refused.calls.map(({ state }) => state)).toEqual(['failed', 'done']);
+  expect(refused.answer).toContain('GATEHOUSE_LIMIT_PARALLEL_CALLS_PER_SERVER');
+
+  await org.chat.stop();
+  await expect.poll(() => cancelled.length).toBe(2);
+  expect((await use(org.owner, 'stuck__search')).calls).toMatchObject([{ state: 'done' }]);
+});
+
+test('Stop does not wait for a server that is slow to list, and the call is never sent', async () => {
+  const org = await servedOrg();
+  let held: Promise<undefined> | undefined;
+  let release = () => {};
+  const server = await org.publish('desk', { era: 'modern', tools, intercept: () => held });
+  held = new Promise((resolve) => {
+    release = resolve;
+  });
+  const before = server.received.length;
+
+  await org.chat.post(calling('desk__search'));
+  await expect.poll(() => server.received.length).toBeGreaterThan(before);
+  await org.chat.stop();
+  expect((await org.chat.rest()).status).toBe('idle');
+  release();
+  await use(org.owner, 'desk__search');
+  expect(server.calls()).toHaveLength(1);
+});
+
+test('a legacy server’s restart, and then its upgrade, go unnoticed', async () => {
+  const org = await servedOrg();
+  const server = await org.publish('desk', { era: 'legacy', tools });
+  await use(org.owner, 'desk__search');
+
+  await server.restart();
+  expect((await use(org.owner, 'desk__search')).calls).toMatchObject([{ state: 'done' }]);
+  expect(server.calls().at(-1).headers['mcp-session-id']).not.toBe(server.calls()[0].headers['mcp-session-id']);
+
+  await server.restart({ era: 'modern' });
+  expect((await use(org.owner, 'desk__search')).calls).toMatchObject([{ state: 'done' }]);
+  await expect.poll(async () => (await org.api.get('servers/desk')).era).toBe('modern');
+});
+
+test('a dead server is rested, says why, and recovers with nobody’s help', async () => {
+  const org = await servedOrg();
+  const server = await org.publish('desk', { era: 'modern', tools });
+  await server.close();
+
+  await expect.poll(async () => (await use(org.owner, 'desk__search')).answer).toContain('will not try it again');
+  await expect.poll(() => health(org, 'desk')).toBe('failing');
+  expect(await org.api.get('servers/desk')).toMatchObject({
+    lastError: { code: 'connection_refused' },
+    tools: [{ status: 'allowed' }],
+  });
+
+  await server.restart();
+  await inOrg(org.id, (tx) => tx.update(servers).set({ dueAt: sql`now()` }));
+  await expect.poll(() => health(org, 'desk')).toBe('ok');
+  expect((await use(org.owner, 'desk__search')).calls).toMatchObject([{ state: 'done' }]);
+  expect([(await org.audit('server.failed')).length, (await org.audit('server.recovered')).length]).toEqual([1, 1]);
+});
+
+test('the scheduled check finds a change that the server did not announce', async () => {
+  const org = await servedOrg();
+  const server = await org.publish('desk', { era: 'legacy', tools });
+  server.setTools({ search: { description: 'New.' } }, { notify: false });
+  await inOrg(org.id, (tx) => tx.update(servers).set({ dueAt: sql`now()` }));
+  await expect.poll(() => org.statuses('desk')).toEqual({ search: 'changed' });
+});
+
+test('a server that asks for a sign-in only when called gets per-member OAuth', async () => {
+  const org = await servedOrg();
+  const challenge = () => new Response(null, { status: 401, headers: { 'www-authenticate': 'Bearer' } });
+  await org.publish('drive', { era: 'modern', tools, intercept: onCall(challenge) });
+  expect((await use(org.owner, 'drive__search')).pending).toMatchObject([{ kind: 'sign-in', server: 'drive' }]);
+  expect((await org.api.get('servers/drive')).auth.kind).toBe('oauth');
+});
