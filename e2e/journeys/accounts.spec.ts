@@ -1,0 +1,197 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { gatehouse } from '../support/app';
+import { expect, expectAccessible, shot, signIn, startApp, test } from '../support/browser';
+import { PASSWORD } from '../support/sign-in';
+
+async function look(page, name) {
+  await expectAccessible(page);
+  await shot(page, name);
+}
+
+const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+const fill = (page, label, value) => page.getByLabel(label, { exact: true }).fill(value);
+
+test('whoever sets Gatehouse up signs in, runs its organisations, and can be let back in', async ({
+  page,
+  browser,
+  database,
+}) => {
+  const app = await startApp({ database });
+  try {
+    await page.goto(`${app.url}/setup?token=wrong`);
+    await expect(page.getByRole('heading', { name: 'This is not the setup link' })).toBeVisible();
+    const link = app.setupLink();
+    await page.goto(link);
+    await fill(page, 'Organisation name', 'Fictional Café');
+    await fill(page, 'Email', ' Owner@Example.com');
+    await fill(page, 'Password', 'short');
+    await press(page, 'Create organisation');
+    await expect(page.getByText('Use at least 12 characters')).toBeVisible();
+    await look(page, 'setup');
+    await fill(page, 'Password', PASSWORD);
+    await press(page, 'Create organisation');
+    await expect(page.getByRole('heading', { name: 'Fictional Café is ready' })).toBeVisible();
+    await shot(page, 'setup-done');
+
+    await page.goto(`${app.url}/operator`);
+    await press(page, 'New organisation');
+    await fill(page, 'Organisation name', 'Imaginary Ltd');
+    await fill(page, 'Owner’s email', 'owner@example.org');
+    await press(page, 'Create organisation');
+    const guest = await browser.newPage();
+    await guest.goto(await page.getByLabel('Invitation link').inputValue());
+    await press(page, 'Done');
+    await fill(guest, 'Password', PASSWORD);
+    await shot(guest, 'invitation');
+    await press(guest, 'Join');
+    await guest.waitForURL('**/imaginary-ltd/chat');
+    await guest.goto(`${app.url}/operator`);
+    await expect(guest.getByRole('heading', { name: 'This page is for the operator' })).toBeVisible();
+
+    await shot(page, 'operator');
+    await press(page, 'Imaginary Ltd');
+    await fill(page, 'Allowed private addresses', 'http://Models.Internal:11434/v1\n10.0.0.0/8');
+    await press(page, 'Save addresses');
+    await expect(page.getByLabel('Allowed private addresses')).toHaveValue('models.internal:11434\n10.0.0.0/8');
+    await look(page, 'operator-panel');
+    await press(page, 'Suspend');
+    await press(page, 'Suspend organisation');
+    await press(page, 'Delete');
+    await guest.goto(`${app.url}/imaginary-ltd/chat`);
+    await expect(guest.getByRole('heading', { name: 'Imaginary Ltd is suspended' })).toBeVisible();
+    await fill(page, 'Type imaginary-ltd to confirm', 'imaginary-ltd');
+    await press(page, 'Delete organisation');
+    await expect(page.getByText('Imaginary Ltd')).toHaveCount(0);
+    await guest.goto(link);
+    await expect(guest.getByRole('heading', { name: 'Gatehouse is already set up' })).toBeVisible();
+    await guest.close();
+
+    await page.getByRole('button', { name: /Account menu/ }).click();
+    await page.getByRole('menuitem', { name: 'Sign out' }).click();
+    await page.waitForURL('**/sign-in');
+    await page.goto(`${app.url}/fictional-cafe/admin/members?tab=groups`);
+    await fill(page, 'Email', 'owner@example.com');
+    await fill(page, 'Password', 'a forgotten password');
+    await press(page, 'Sign in');
+    await expect(page.getByText('do not match')).toBeVisible();
+    await look(page, 'sign-in');
+    await fill(page, 'Password', PASSWORD);
+    await press(page, 'Sign in');
+    await page.waitForURL('**/admin/members?tab=groups');
+    await page.goto(`${app.url}/fictional-cafe/sign-in?next=//127.0.0.1:1/`);
+    await page.waitForURL(`${app.url}/fictional-cafe/chat`);
+
+    // The embedded database admits one process at a time.
+    if (database === 'embedded') await app.stop();
+    const { stdout } = await gatehouse(['recover'], app.env);
+    if (database === 'embedded') await app.start();
+    await page.context().clearCookies();
+    await page.goto(stdout.match(/http\S+/)[0]);
+    await fill(page, 'New password', 'another long password');
+    await press(page, 'Save and sign in');
+    await page.waitForURL('**/fictional-cafe/chat');
+  } finally {
+    await app.close();
+  }
+});
+
+test('an owner invites people, who look after their own account until they are deactivated', async ({
+  page,
+  browser,
+  app,
+  org,
+}) => {
+  await signIn(page, org.owner);
+  await page.goto(`${org.url}/admin/members?tab=groups`);
+  await press(page, 'New group');
+  await fill(page, 'Name', 'Finance');
+  await press(page, 'Create group');
+  await expect(page.getByRole('link', { name: '0 members' })).toBeVisible();
+  await shot(page, 'groups');
+  await page.getByRole('tab', { name: 'Members' }).click();
+  await press(page, 'Invite');
+  await fill(page, 'Email addresses', '"Fictional, Ada" <Ada@example.com>, bo@example.com\nnot-an-address');
+  await page.getByRole('checkbox', { name: 'finance' }).check();
+  await press(page, 'Create invitations');
+  await expect(page.getByLabel('Email addresses')).toHaveValue('not-an-address');
+  await look(page, 'invite');
+  const ada = await browser.newPage();
+  await ada.goto(await page.getByLabel('Invitation link for ada@example.com').inputValue());
+  await press(page, 'Cancel');
+
+  await fill(ada, 'Your name', 'Ada Fictional');
+  await fill(ada, 'Password', PASSWORD);
+  await press(ada, 'Join');
+  await ada.waitForURL('**/chat');
+  await ada.goto(`${org.url}/admin`);
+  await expect(ada.getByRole('heading', { name: 'The console is for admins and auditors' })).toBeVisible();
+  await ada.goto(`${org.url}/account`);
+  await expect(ada.getByText('This one')).toBeVisible();
+  await look(ada, 'account');
+  await ada.getByRole('link', { name: 'Tokens' }).click();
+  await press(ada, 'New token');
+  await fill(ada, 'Name', 'Script');
+  await ada.getByRole('checkbox', { name: 'chat' }).check();
+  await shot(ada, 'token-new');
+  await press(ada, 'Create token');
+  const authorization = `Bearer ${await ada.getByLabel('Token', { exact: true }).inputValue()}`;
+  const tryToken = async () =>
+    (await fetch(`${app.url}/api/v1/orgs/${org.slug}/conversations`, { headers: { authorization } })).status;
+  expect(await tryToken()).toBe(200);
+  await shot(ada, 'token-made');
+  await press(ada, 'Done');
+  await look(ada, 'tokens');
+
+  await page.reload();
+  await expect(page.getByRole('row', { name: /Ada Fictional.*finance.*Active/ })).toBeVisible();
+  await look(page, 'members');
+  await press(page, 'Ada Fictional');
+  await press(page, 'Make reset link');
+  await expect(page.getByLabel('Reset link')).toHaveValue(/\/invite\//);
+  await look(page, 'member');
+  await press(page, 'Deactivate');
+  await press(page, 'Deactivate member');
+  await expect(page.getByRole('button', { name: 'Reactivate' })).toBeVisible();
+  expect(await tryToken()).toBe(401);
+  await ada.reload();
+  await expect(ada.getByRole('heading', { name: 'Sign in to Fictional Ltd' })).toBeVisible();
+  await ada.close();
+
+  await page.goto(`${org.url}/admin/settings`);
+  await fill(page, 'Name', 'Renamed Ltd');
+  await press(page, 'Save');
+  await expect(page.getByText('Renamed Ltd').first()).toBeAttached();
+  await look(page, 'settings');
+});
+
+test('a page runs only its own scripts, loads nothing from elsewhere and cannot be framed', async ({
+  page,
+  app,
+  org,
+}) => {
+  const server = createServer((_request, response) =>
+    response.setHeader('content-type', 'text/html').end(`<iframe src="${org.url}/sign-in"></iframe>`),
+  );
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  const elsewhere = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const refused = [];
+  page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && refused.push(message.text()));
+  await page.goto(`${org.url}/sign-in`, { waitUntil: 'networkidle' });
+  expect(refused).toEqual([]);
+  await page.evaluate((url) => {
+    document.body.insertAdjacentHTML('beforeend', `<img src="${url}/pixel" onerror="document.title = 'ran'">`);
+  }, elsewhere);
+  await expect.poll(() => refused.length).toBe(2);
+  expect(await page.title()).not.toBe('ran');
+
+  await page.goto(elsewhere);
+  await expect.poll(() => refused.at(-1)).toContain('frame-ancestors');
+  server.close();
+
+  for (const path of ['/no/such/page', '/api/v1/openapi.json', '/api/health']) {
+    const { headers } = await fetch(app.url + path);
+    expect([headers.get('x-frame-options'), headers.get('x-content-type-options')]).toEqual(['DENY', 'nosniff']);
+  }
+});
