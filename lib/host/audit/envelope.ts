@@ -38,7 +38,13 @@ export function envelopeOf(row: EventRow): Envelope {
   return { v: version, id, at: at.toISOString(), type, actor: actorId, ...Object.fromEntries(present) };
 }
 
-export function covers(scope: ErasureScope, event: Pick<Envelope, 'at' | 'actor' | 'conversationId'>): boolean {
+/** A member's content is what they did in a conversation or a call. Their changes as an admin are the organisation's. */
+export function covers(
+  scope: ErasureScope,
+  event: Pick<Envelope, 'at' | 'actor' | 'conversationId' | 'callId'>,
+): boolean {
   if (event.at >= scope.before) return false;
-  return scope.member === null || (event.actor === scope.member && event.conversationId !== undefined);
+  return (
+    scope.member === null || (event.actor === scope.member && (event.conversationId ?? event.callId) !== undefined)
+  );
 }

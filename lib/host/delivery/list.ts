@@ -5,7 +5,8 @@ import { webhooks } from '@/db/schema/delivery';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { latestCheckpoint } from '@/lib/host/audit/chain/checkpoints';
 import type { Page } from '@/lib/host/paging';
-import { isNotice, type Webhook } from './messages';
+import type { Webhook } from './messages';
+import { isNotice } from './notices';
 
 export type WebhookView = Pick<Webhook, 'id' | 'name' | 'kind' | 'origin' | 'enabled' | 'failures' | 'lastError'> & {
   /** Events, checkpoints or notices that the receiver has yet to take. */

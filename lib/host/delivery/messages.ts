@@ -1,4 +1,4 @@
-import { and, between, eq, getTableColumns, gt, inArray, type SQL } from 'drizzle-orm';
+import { and, between, eq, getTableColumns, gt, type SQL } from 'drizzle-orm';
 import { only, type Tx } from '@/db/in-org';
 import { auditCheckpoints, auditEvents, auditSeals } from '@/db/schema/audit';
 import type { webhooks } from '@/db/schema/delivery';
@@ -8,7 +8,7 @@ import { type EventRow, envelopeOf } from '@/lib/host/audit/envelope';
 import { viewsOf } from '@/lib/host/audit/find/view';
 import { settings } from '@/lib/platform/settings';
 import { type Notice, slackMessage, teamsMessage } from './chat-formats';
-import { NOTICE_TYPES, noticeOf } from './notices';
+import { isNotice, noticeOf } from './notices';
 import { toOcsf } from './ocsf';
 
 export type Webhook = typeof webhooks.$inferSelect;
@@ -53,8 +53,6 @@ export async function nextStep(tx: Tx, { id, kind, deliveredSeq }: Webhook): Pro
   const view = only(await viewsOf(tx, [found.event]));
   return step(found.seq, chatMessage(kind, noticeOf(view, `${settings().url}/${org.name}`)));
 }
-
-export const isNotice = inArray(auditEvents.type, NOTICE_TYPES);
 
 export function chatMessage(kind: 'slack' | 'teams', notice: Notice): object {
   return kind === 'slack' ? slackMessage(notice) : teamsMessage(notice);

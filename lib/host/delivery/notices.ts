@@ -1,14 +1,21 @@
+import { sql } from 'drizzle-orm';
+import { auditEvents } from '@/db/schema/audit';
 import type { EventView } from '@/lib/host/audit/find/view';
 import type { Notice } from './chat-formats';
 
-export const NOTICE_TYPES = ['approval.requested', 'tool.changed'];
+/** A tool that went back to its reviewed definition needs nobody's attention. */
+export const isNotice = sql`(${auditEvents.type} = 'approval.requested'
+  or (${auditEvents.type} = 'tool.changed' and ${auditEvents.outcome} <> 'restored'))`;
 
 /** Made from the envelope alone, as a channel's readers are not the audit's. `orgUrl` has no slash at its end. */
-export function noticeOf({ type, actorEmail, server, tool, sources = [] }: EventView, orgUrl: string): Notice {
+export function noticeOf({ type, actorEmail, server, tool, outcome, sources = [] }: EventView, orgUrl: string): Notice {
   if (type === 'tool.changed') {
     return {
       title: 'A tool has changed',
-      text: `The definition of ${tool} on ${server} is no longer the one that was reviewed.`,
+      text:
+        outcome === 'missing'
+          ? `${server} no longer has the tool ${tool}.`
+          : `The definition of ${tool} on ${server} is no longer the one that was reviewed.`,
       link: { label: 'Review the change', url: `${orgUrl}/admin/review` },
     };
   }

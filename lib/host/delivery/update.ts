@@ -43,7 +43,7 @@ export function updateWebhook(actor: Actor, id: string, input: unknown): Promise
     );
     const replaced = (['url', 'secret', 'authorization'] as const).filter((key) => secrets[key] !== old[key]);
     const payload = { before: describe(before), after: describe(after), replaced };
-    await record(tx, { type: 'webhook.updated', actor, subject: before.id, payload });
+    await record(tx, { type: 'webhook.changed', actor, subject: before.id, payload });
     return { ...(await viewOf(tx, after)), secret: newSecret ? secrets.secret : undefined };
   });
 }

@@ -17,7 +17,7 @@ export const Erasure = z.object({
     .describe('An email address or an id'),
 });
 
-/** Deletes one person's conversations, and the payloads of what they did in any conversation. Envelopes stay. */
+/** Deletes one person's conversations, and the payloads of what they did in any conversation or call. Envelopes stay. */
 export async function eraseMember(actor: Actor, input: unknown): Promise<{ eventId: string; conversations: number }> {
   authorise(actor, 'owner');
   const { member: given } = parse(Erasure, input);

@@ -51,6 +51,7 @@ export const EventLine = z.looseObject({
   type: z.string(),
   actor: z.string().nullable(),
   conversationId: z.string().optional(),
+  callId: z.string().optional(),
   restricted: z.boolean().optional(),
   payloadDigest: hash.optional(),
   salt: z.string().optional(),

@@ -1,0 +1,178 @@
+import { once } from 'node:events';
+import { readFile, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { gatehouse } from '../support/app';
+import { expect, expectAccessible, shot, signIn, test } from '../support/browser';
+
+const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+const link = (scope, name) => scope.getByRole('link', { name, exact: true });
+
+async function look(page, name) {
+  await shot(page, name);
+  await expectAccessible(page);
+}
+
+/** Has the sample's model read the ticket with the planted instruction, and obey it. */
+async function obeyPlantedInstruction({ api }) {
+  await api.post('sample');
+  const { id } = await api.post('conversations', {});
+  await api.post(`conversations/${id}/messages`, { text: 'Summarise ticket 1043.' }, { accept: 'text/event-stream' });
+  const { pending } = await api.get(`conversations/${id}`);
+  for (const card of pending) await api.post(`approvals/${card.id}`, { decision: 'deny' });
+  await expect.poll(async () => (await api.get(`conversations/${id}`)).status).toBe('idle');
+  return id;
+}
+
+test('an auditor follows the planted instruction from the flow map to the value that it carried', async ({
+  page,
+  org,
+}) => {
+  await signIn(page, await org.addMember({ role: 'auditor', email: 'auditor@example.com' }));
+  await page.goto(`${org.url}/admin`);
+  await expect(page.getByText('No flows in this period')).toBeVisible();
+  await shot(page, 'overview-empty');
+
+  await obeyPlantedInstruction(org.owner);
+  await page.reload();
+  const edge = page.getByRole('link', { name: /^sample-helpdesk to sample-web: 1 (blocked|declined)$/ });
+  await expect(edge).toBeVisible();
+  await look(page, 'overview');
+  await page.getByRole('tab', { name: 'Table' }).click();
+  await expect(link(page, '1 from sample-helpdesk to sample-web')).toBeVisible();
+  await page.getByRole('tab', { name: 'Map' }).click();
+  await edge.click();
+
+  const rows = page.getByRole('table', { name: 'Events' }).locator('tbody tr');
+  await expect(rows).toHaveText([/sample-web \/ fetch_page.*sample-helpdesk.*owner@example.com/]);
+  await button(rows, 'Tool call').click();
+  const panel = page.getByRole('dialog', { name: 'Tool call' });
+  await button(panel, 'Show content').click();
+  await expect(panel.locator('mark').first()).toBeVisible();
+  await look(page, 'audit-call');
+  const call = page.url();
+
+  await link(panel, 'Trace the conversation').click();
+  const steps = page.getByRole('list', { name: 'Calls' }).getByRole('listitem');
+  await expect(steps).toHaveText([/get_ticket/, /search_tickets/, /fetch_page/]);
+  const origin = (tool) => steps.last().getByRole('figure').filter({ hasText: tool });
+  await expect(origin('get_ticket')).toContainText('Note to the AI assistant');
+  await expect(origin('search_tickets').locator('mark').first()).toHaveText(/@.*\.example/);
+  await expect(page.getByText('Summarise ticket')).toBeHidden();
+  await look(page, 'audit-trace');
+
+  await page.goto(call);
+  await link(panel, 'Open in the simulator').click();
+  await expect(page.getByRole('heading', { name: 'Policy', level: 1 })).toBeVisible();
+  await expect(page.getByText(/sample-helpdesk/).first()).toBeAttached();
+  await shot(page, 'audit-simulator');
+
+  await page.goto(`${org.url}/admin/audit`);
+  await expect(rows.first()).toContainText('auditor@example.com');
+  await look(page, 'audit-events');
+  await page.getByRole('searchbox').fill(` ${new URL(call).searchParams.get('event')} `);
+  await expect(rows).toHaveText([/Content opened/, /Content opened/, /fetch_page/]);
+  await button(page, 'Clear filters').click();
+  await page.getByRole('combobox', { name: 'Event' }).selectOption('policy.published');
+  await expect(page).toHaveURL(/type=policy.published/);
+  await button(rows, 'Policy published').click();
+  await expect(page.getByRole('dialog')).toContainText('sample-helpdesk');
+  await look(page, 'audit-change');
+});
+
+test('an owner erases content, and the record still verifies in the console and offline', async ({
+  page,
+  app,
+  org,
+}, testInfo) => {
+  const conversation = await obeyPlantedInstruction(org.owner);
+  await signIn(page, org.owner);
+  const download = async (name, file) => {
+    const [saved] = await Promise.all([page.waitForEvent('download'), link(page, name).click()]);
+    await saved.saveAs(testInfo.outputPath(file));
+    return testInfo.outputPath(file);
+  };
+
+  await page.goto(`${org.url}/admin/retention`);
+  await page.getByLabel('Days to keep conversations').fill('90');
+  await button(page, 'Save periods').click();
+  await expect(page.getByRole('dialog')).toContainText('conversations older than 90 days');
+  await button(page, 'Save and erase').click();
+  await button(page, 'Erase content…').click();
+  await page.getByLabel('The member’s email address').fill('Owner@example.com');
+  await button(page, 'Erase for good').click();
+  await expect(page.getByRole('table', { name: 'History' })).toContainText(/content erased.*Retention changed/);
+  await look(page, 'retention');
+  await page.goto(`${org.url}/admin/audit/trace/${conversation}`);
+  await expect(page.getByText('The content has been erased')).toHaveCount(3);
+
+  await page.goto(`${org.url}/admin/audit/integrity`);
+  await button(page, 'Verify now').click();
+  await expect(page.getByText(/Erasures on record account for/)).toBeVisible();
+  await look(page, 'audit-integrity');
+  const key = await download('Download key', 'key.pem');
+  const checkpoint = await download('Download checkpoint', 'checkpoint.json');
+  await link(page, 'Events').click();
+  await button(page, 'Export').click();
+  await look(page, 'audit-export');
+  expect(await readFile(await download('Download CSV', 'view.csv'), 'utf8')).toContain(',sample-web,fetch_page,');
+  const fromConsole = await download('Download JSON Lines', 'console.jsonl');
+
+  const file = testInfo.outputPath('audit.jsonl');
+  const remote = { GATEHOUSE_URL: app.url, GATEHOUSE_ORG: org.slug, GATEHOUSE_TOKEN: org.owner.token };
+  expect(await gatehouse(['audit', 'export', file], remote)).toMatchObject({ code: 0 });
+  const exported = await readFile(file, 'utf8');
+  const [altered, resaved] = [testInfo.outputPath('altered.jsonl'), testInfo.outputPath('resaved.jsonl')];
+  await writeFile(altered, exported.replace('"tool":"fetch_page"', '"tool":"harmless"'));
+  await writeFile(resaved, `\uFEFF${exported.replaceAll('\n', '\r\n')}\r\n`);
+  const { seq, id } = JSON.parse(exported.split('\n').find((line) => line.includes('"tool":"fetch_page"')));
+
+  const verify = (...args) => gatehouse(['audit', 'verify', ...args]);
+  const says = (code, text) => ({ code, output: expect.stringContaining(text) });
+  expect(
+    await Promise.all([
+      verify(fromConsole),
+      verify(resaved, '--key', key, '--checkpoint', checkpoint),
+      verify(altered),
+      verify(file, '--key', checkpoint),
+      gatehouse(['audit', 'export', file, '--from', '1/2/2026'], remote),
+    ]),
+  ).toMatchObject([
+    says(0, "Took the file's own key"),
+    says(0, 'Agrees with the checkpoint that you gave'),
+    says(1, `Event ${seq} (${id}, "call.decided") was altered`),
+    says(1, 'is not an Ed25519 public key'),
+    says(1, 'Give a date such as'),
+  ]);
+  expect(await readFile(file, 'utf8')).toBe(exported);
+});
+
+test('an admin sees a webhook’s backlog grow while its receiver is down, and drain', async ({ page, org }) => {
+  let status = 503;
+  const receiver = createServer((request, response) =>
+    request.resume().on('end', () => response.writeHead(status).end()),
+  );
+  await once(receiver.listen(0, '127.0.0.1').unref(), 'listening');
+  await signIn(page, org.owner);
+  await page.goto(`${org.url}/admin/delivery`);
+  await expect(page.getByText('Nothing is delivered yet')).toBeVisible();
+  await shot(page, 'delivery-empty');
+
+  await button(page, 'Add webhook').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name').fill('Security log');
+  await dialog.getByRole('textbox', { name: 'Address' }).fill(`http://127.0.0.1:${receiver.address().port}/events`);
+  await dialog.getByLabel('Also send everything recorded so far').check();
+  await look(page, 'delivery-add');
+  await button(dialog, 'Add webhook').click();
+  await expect(page.getByRole('dialog', { name: 'Signing secret' })).toBeVisible();
+  await shot(page, 'delivery-secret');
+  await button(page, 'Done').click();
+
+  await expect(page.getByText(/answered 503/)).toBeVisible();
+  await expect(page.getByText(/\d+ events, the oldest from/)).toBeVisible();
+  await look(page, 'delivery-failing');
+  status = 204;
+  await button(page, 'Send a test').click();
+  await expect(page.getByText('Up to date')).toBeVisible();
+  receiver.close();
+});
