@@ -1,5 +1,4 @@
 import { inOrg } from '@/db/in-org';
-import { servers } from '@/db/schema/servers';
 import { type Actor, authorise } from '../access/actor';
 import { currentState } from '../catalog/state';
 import { addModel } from '../models/add';
@@ -7,6 +6,7 @@ import { readModels } from '../models/load';
 import { editPolicy } from '../policies/publish';
 import { withoutServers } from '../policy/references';
 import { addServer } from '../servers/add';
+import { freeSlugs } from '../servers/free-slugs';
 import { isSampleUrl, sampleUrl } from './addresses';
 import { MODEL_NAME, SERVICES, type Service, STARTERS, withSample } from './contents';
 
@@ -31,16 +31,14 @@ export async function addSample(actor: Actor): Promise<Sample> {
 
 async function ensureServer(actor: Actor, service: Service): Promise<string> {
   const url = sampleUrl(service, 'mcp');
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx.select({ slug: servers.slug, url: servers.url, removedAt: servers.removedAt }).from(servers),
-  );
-  const present = rows.find((row) => row.url === url && !row.removedAt);
+  const { catalog, freeSlug } = await inOrg(actor.orgId, async (tx) => ({
+    ...(await currentState(tx)),
+    freeSlug: await freeSlugs(tx),
+  }));
+  const present = [...catalog.servers.values()].find((server) => server.url === url);
   if (present) return present.slug;
 
-  // A slug is never reused, so a sample that is added again is numbered.
-  const taken = new Set(rows.map(({ slug }) => slug));
-  let slug = `sample-${service}`;
-  for (let number = 2; taken.has(slug); number++) slug = `sample-${service}-${number}`;
+  const slug = freeSlug(`sample-${service}`);
   await addServer(actor, { slug, url, name: SERVICES[service] });
   return slug;
 }

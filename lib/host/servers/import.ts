@@ -7,8 +7,9 @@ import type { Catalog, Health, ServerError } from '../catalog/catalog';
 import { currentState } from '../catalog/state';
 import { addServer } from './add';
 import { Url } from './fields';
+import { freeSlugs } from './free-slugs';
 import { type ConfigEntry, readConfig } from './read-config';
-import { slugFrom } from './slug';
+import { nameFromUrl, slugFrom } from './slug';
 
 export const ServerImport = z.strictObject({
   text: z
@@ -24,6 +25,8 @@ export type ImportResult = { name: string } & (
   | { outcome: 'refused'; error: ServerError }
 );
 
+type Known = { catalog: Catalog; freeSlug(wanted: string): string };
+
 const AT_ONCE = 8;
 
 /** Adds each remote server by itself and says what became of every entry. Pasting the same text again is harmless. */
@@ -31,28 +34,35 @@ export async function importServers(actor: Actor, input: unknown): Promise<{ ite
   authorise(actor, 'console:write');
   const entries = readConfig(parse(ServerImport, input).text);
   if (entries.length > limits().serversPerOrganisation) throw overLimit('serversPerOrganisation');
-  const { catalog } = await inOrg(actor.orgId, currentState);
+  const known = await inOrg(actor.orgId, async (tx) => ({
+    ...(await currentState(tx)),
+    freeSlug: await freeSlugs(tx),
+  }));
 
   const items: ImportResult[] = [];
   const queue = entries.entries();
   const work = async (): Promise<void> => {
-    for (const [index, entry] of queue) items[index] = await importOne(actor, catalog, entry);
+    for (const [index, entry] of queue) items[index] = await importOne(actor, known, entry);
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
   return { items };
 }
 
-async function importOne(actor: Actor, catalog: Catalog, entry: ConfigEntry): Promise<ImportResult> {
+async function importOne(actor: Actor, { catalog, freeSlug }: Known, entry: ConfigEntry): Promise<ImportResult> {
   const { name } = entry;
   if ('refusal' in entry) return { name, outcome: 'refused', error: { code: 'not_imported', message: entry.refusal } };
 
-  const slug = slugFrom(name);
-  const present = catalog.servers.get(slug);
-  if (present && present.url === Url.safeParse(entry.url).data) {
-    return { name, outcome: 'present', slug, health: present.health };
-  }
+  const wanted = slugFrom(name) || slugFrom(nameFromUrl(entry.url)) || 'server';
+  const shownName = name.slice(0, 100).trim();
+  const url = Url.safeParse(entry.url).data;
+  const present = [...catalog.servers.values()].find(
+    (server) => server.url === url && (server.slug === wanted || server.name === shownName),
+  );
+  if (present) return { name, outcome: 'present', slug: present.slug, health: present.health };
+
+  const slug = freeSlug(wanted);
   try {
-    const { health } = await addServer(actor, { ...entry, slug, name: name.slice(0, 100) });
+    const { health } = await addServer(actor, { ...entry, slug, name: shownName });
     return { name, outcome: 'added', slug, health };
   } catch (error) {
     if (!isProblem(error)) throw error;

@@ -16,6 +16,9 @@ test.each([
   ['one bare entry', `{ "type": "http", "url": "${url}" }`],
   ['a list', `{ "servers": [{ "name": "docs", "url": "${url}" }] }`],
   ['curly quotes and fixed spaces', `{\u00a0“docs”: { “url”: “${url}” } }`],
+  ['keys in another case, with stray spaces', `{ "MCPServers": { " docs": { "URL ": " ${url} " } } }`],
+  ['a section for a project', `{ "mcpServers": {}, "projects": { "/shop": { "mcpServers": { ${entry} } } } }`],
+  ['a dotted setting', `{ "url": "https://other.example", "editor.mcpServers": { ${entry} } }`],
   ['serverUrl', `{ "mcpServers": { "docs": { "serverUrl": "${url}" } } }`],
   ['httpUrl', `{ "mcpServers": { "docs": { "httpUrl": "${url}" } } }`],
 ])('reads %s', (_, text) => {
@@ -28,14 +31,27 @@ test.each([
   [{ url, headers: { Authorization: `Bearer \${input:token}` } }, `placeholder \${input:token}`],
   [{ url: `${url}?key=YOUR_API_KEY` }, 'placeholder YOUR_API_KEY'],
   [{ url, disabled: true }, /switched off/],
+  [{ url, enabled: 'False' }, /switched off/],
+  [{ url, headers: { 'X-Key': null } }, /headers must be/],
+  [{ url, headers: ['X-Key: k'] }, /headers must be/],
 ])('refuses %j by name', (server, reason) => {
   const [read] = readConfig(JSON.stringify({ mcpServers: { mine: server } }));
   expect(read.name).toBe('mine');
   expect(read.refusal).toMatch(reason);
 });
 
+test.each([
+  [{ http_headers: { 'X-Team': 7 } }, { headers: { 'X-Team': '7' } }],
+  [{ requestInit: { headers: { 'X-Key': 'k' } } }, { headers: { 'X-Key': 'k' } }],
+  [{ authorization_token: 't' }, { headers: { Authorization: 'Bearer t' } }],
+  [{ auth: { CLIENT_ID: 'id', CLIENT_SECRET: 's' } }, { auth: { kind: 'oauth', clientId: 'id', clientSecret: 's' } }],
+])('keeps the credentials in %j', (given, access) => {
+  expect(readConfig(JSON.stringify({ docs: { url, ...given } }))).toEqual([{ name: 'docs', url, ...access }]);
+});
+
 test('says where broken JSON goes wrong, and when there is nothing to import', () => {
   expect(() => readConfig(`{\n"servers": {\n${entry}\n${entry} } }`)).toThrow('line 4');
+  expect(() => readConfig(`{\n${entry},\n${entry} }`)).toThrow('“docs” appears again on line 3');
   expect(() => readConfig('{ "mcpServers": {} }')).toThrow('no servers');
   expect(() => readConfig('['.repeat(100_000))).toThrow('not valid JSON');
 });

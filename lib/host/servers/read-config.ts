@@ -1,66 +1,80 @@
-import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
-import { invalid } from '@/lib/platform/errors';
+import { configMistake, parsePasted } from './parse-pasted';
 import { nameFromUrl } from './slug';
 
-export type ConfigEntry = { name: string } & ({ url: string; headers: Record<string, string> } | { refusal: string });
+type Access =
+  { headers: Record<string, string> } | { auth: { kind: 'oauth'; clientId: string; clientSecret?: string } };
+
+export type ConfigEntry = { name: string } & (({ url: string } & Access) | { refusal: string });
 
 type Json = Record<string, unknown>;
 
-const SECTIONS = ['mcpServers', 'servers', 'context_servers', 'mcp_servers', 'mcp'];
-const URL_KEYS = ['url', 'serverUrl', 'httpUrl'];
-const BLANK = /\$\{[^}]+\}|\$[A-Z_]{3,}|<[^<>]+>|\bYOUR[_-][\w-]+/i;
+const SECTIONS = ['mcpservers', 'servers', 'contextservers', 'mcp'];
+const DEEPEST_SECTION = 4;
+const BLANK = /\$\{[^}]{1,100}\}|\{env:\w+\}|\$[A-Z_]{3,}|<[^<>]+>|\bYOUR[_-][\w-]+/i;
 
 /** The servers in another host's configuration: a whole file, or the piece of one that a README gives. */
 export function readConfig(pasted: string): ConfigEntry[] {
-  const entries = entriesIn(parseLoosely(pasted));
-  if (entries.length === 0)
-    throw mistake('This holds no servers. Paste JSON with an “mcpServers” or “servers” section.');
+  const entries = entriesIn(parsePasted(pasted));
+  if (entries.length === 0) {
+    throw configMistake('This holds no servers. Paste JSON with an “mcpServers” or “servers” section.');
+  }
   return entries.map(([name, entry]) => readEntry(name.trim(), entry));
 }
 
-function parseLoosely(pasted: string): unknown {
-  const unfenced = /```\w*[^\S\n]*\n([\s\S]*?)```/.exec(pasted)?.[1] ?? pasted;
-  const spaced = unfenced.replace(/[\ufeff\u00a0\u200b]/g, ' ');
-  const quoted = spaced.includes('"') ? spaced : spaced.replace(/[“”]/g, '"');
-  const text = /^\s*"/.test(quoted) ? `{${quoted}\n}` : quoted;
-  const errors: ParseError[] = [];
-  try {
-    const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true });
-    if (errors.length === 0) return value;
-  } catch {
-    // The parser recurses, so brackets nested thousands deep overflow its stack.
-  }
-  const line = text.slice(0, errors[0]?.offset ?? 0).split('\n').length;
-  throw mistake(`This is not valid JSON. Look for a missing comma, quote or bracket near line ${line}.`);
+function entriesIn(value: unknown): [string, unknown][] {
+  const sections = sectionsIn(value, DEEPEST_SECTION);
+  if (sections.length > 0) return sections.flatMap(membersOf);
+  return isServer(value) ? [named(value)] : holdsServers(value) ? membersOf(value) : [];
 }
 
-function entriesIn(value: unknown): [string, unknown][] {
-  if (Array.isArray(value)) return value.filter(isServer).map(named);
-  if (!isObject(value)) return [];
-  if (isServer(value)) return [named(value)];
-  const sections = SECTIONS.flatMap((key) => (isServer(value[key]) ? [] : entriesIn(value[key])));
-  if (sections.length > 0) return sections;
-  return Object.values(value).some(isServer) ? Object.entries(value) : [];
+/** Some hosts keep a section for each project, or under their own name in an editor's settings. */
+function sectionsIn(value: unknown, depth: number): object[] {
+  if (!isObject(value) || depth === 0) return [];
+  return Object.entries(value).flatMap(([key, child]) =>
+    SECTIONS.includes(plain(key.split('.').at(-1) ?? '')) && holdsServers(child)
+      ? [child]
+      : sectionsIn(child, depth - 1),
+  );
+}
+
+function membersOf(section: object): [string, unknown][] {
+  return Array.isArray(section) ? section.filter(isObject).map(named) : Object.entries(section);
 }
 
 function named(entry: Json): [string, Json] {
-  return [typeof entry.name === 'string' ? entry.name : nameFromUrl(urlOf(entry) ?? '') || 'server', entry];
+  return [textAt(entry, 'name') ?? (nameFromUrl(urlOf(entry) ?? '') || 'server'), entry];
 }
 
 function readEntry(name: string, entry: unknown): ConfigEntry {
   const refuse = (refusal: string): ConfigEntry => ({ name, refusal });
-  if (!isObject(entry)) return refuse('It has no URL.');
   const url = urlOf(entry);
-  if (!url) return refuse('command' in entry ? stdioRefusal(entry) : 'It has no URL.');
-  if (entry.disabled === true || entry.enabled === false) return refuse('It is switched off in this configuration.');
-
-  const given = isObject(entry.headers) ? Object.entries(entry.headers) : [];
-  const headers = Object.fromEntries(given.map(([header, value]) => [header, String(value)]));
-  const blank = BLANK.exec([url, ...Object.values(headers)].join('\n'))?.[0];
-  return blank ? refuse(`It holds the placeholder ${blank}. Put the real value in its place.`) : { name, url, headers };
+  if (!url) return refuse(at(entry, 'command') ? stdioRefusal(at(entry, 'args')) : 'It has no URL.');
+  if (plain(String(at(entry, 'disabled'))) === 'true' || plain(String(at(entry, 'enabled'))) === 'false') {
+    return refuse('It is switched off in this configuration.');
+  }
+  const access = accessOf(entry);
+  if (!access) return refuse('Its headers must be names with text values, such as { "X-Api-Key": "…" }.');
+  const values = Object.values('auth' in access ? access.auth : access.headers);
+  const blank = BLANK.exec([url, ...values].join('\n'))?.[0];
+  return blank
+    ? refuse(`It holds the placeholder ${blank}. Put the real value in its place.`)
+    : { name, url, ...access };
 }
 
-function stdioRefusal({ args }: Json): string {
+function accessOf(entry: unknown): Access | null {
+  const given = at(entry, 'headers', 'httpheaders') ?? at(at(entry, 'requestinit'), 'headers') ?? {};
+  if (!isObject(given) || Object.values(given).some((value) => typeof value === 'object')) return null;
+  const headers = Object.fromEntries(Object.entries(given).map(([header, value]) => [header, String(value)]));
+  const token = textAt(entry, 'authorizationtoken');
+  if (token) headers.Authorization = `Bearer ${token}`;
+
+  const client = at(entry, 'oauth', 'auth');
+  const clientId = textAt(client, 'clientid');
+  if (!clientId || Object.keys(headers).length > 0) return { headers };
+  return { auth: { kind: 'oauth', clientId, clientSecret: textAt(client, 'clientsecret') } };
+}
+
+function stdioRefusal(args: unknown): string {
   const reason = 'It is a stdio server, which runs as a local program, and Gatehouse starts no programs.';
   const words = Array.isArray(args) ? args.map(String) : [];
   const bridged = words.some((word) => /mcp-remote|mcp-proxy|supergateway/.test(word));
@@ -68,18 +82,32 @@ function stdioRefusal({ args }: Json): string {
   return `${reason} ${remote ? `It only relays to ${remote}, so add that URL.` : 'Serve it over HTTP and add its URL.'}`;
 }
 
-function urlOf(entry: Json): string | undefined {
-  return URL_KEYS.map((key) => entry[key]).find((value) => typeof value === 'string');
+function urlOf(entry: unknown): string | undefined {
+  return textAt(entry, 'url', 'serverurl', 'httpurl');
 }
 
 function isServer(value: unknown): value is Json {
-  return isObject(value) && (urlOf(value) !== undefined || 'command' in value);
+  return urlOf(value) !== undefined || at(value, 'command') !== undefined;
+}
+
+function holdsServers(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !isServer(value) && Object.values(value).some(isServer);
+}
+
+/** Hosts spell one setting as `clientId`, `client_id` or `CLIENT_ID`. */
+function plain(word: string): string {
+  return word.toLowerCase().replace(/[\s_-]/g, '');
+}
+
+function at(value: unknown, ...keys: string[]): unknown {
+  return isObject(value) ? Object.entries(value).find(([key]) => keys.includes(plain(key)))?.[1] : undefined;
+}
+
+function textAt(value: unknown, ...keys: string[]): string | undefined {
+  const found = at(value, ...keys);
+  return (typeof found === 'string' && found.trim()) || undefined;
 }
 
 function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function mistake(message: string): Error {
-  return invalid('invalid_config', message, { errors: [{ path: 'text', message }] });
 }

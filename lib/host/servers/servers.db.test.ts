@@ -147,14 +147,21 @@ test('an import adds the remote servers, refuses the rest by name, and can be re
       'Café Desk': { type: 'http', url: server.url, headers: { 'X-Key': 'secret' } },
       files: { command: 'npx', args: ['-y', 'files-server'] },
       typo: { url: 'htp://desk' },
+      'cafe desk': { url: `${server.url}?second` },
+      社内: { url: server.url },
+      Upload: { url: server.url },
     },
   });
   expect((await api.post('server-imports', { text })).items).toMatchObject([
     { name: 'Café Desk', outcome: 'added', slug: 'cafe-desk' },
     { name: 'files', outcome: 'refused', error: { message: expect.stringContaining('stdio') } },
     { name: 'typo', outcome: 'refused', error: { message: expect.stringContaining('web address') } },
+    { outcome: 'added', slug: 'cafe-desk-2' },
+    { name: '社内', outcome: 'added', slug: 'server' },
+    { outcome: 'added', slug: 'upload-2' },
   ]);
-  expect(server.received[0].headers['x-key']).toBe('secret');
-  expect((await api.post('server-imports', { text })).items[0].outcome).toBe('present');
-  expect((await api.get('servers')).items).toHaveLength(1);
+  expect(server.received.map(({ headers }) => headers['x-key'])).toContain('secret');
+  const again = (await api.post('server-imports', { text })).items;
+  expect(again.filter(({ outcome }) => outcome === 'present')).toHaveLength(4);
+  expect((await api.get('servers')).items).toHaveLength(4);
 });

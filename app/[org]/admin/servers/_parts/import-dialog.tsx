@@ -72,7 +72,10 @@ function Result({ result, retry }: { result: ImportResult; retry: () => Promise<
   return (
     <li className="flex flex-col items-start gap-1 px-3 py-2.5">
       <p className="flex w-full items-center justify-between gap-3 font-medium wrap-anywhere">
-        {result.name}
+        <span>
+          {result.name}{' '}
+          {!refused && result.slug !== result.name && <code className="font-normal text-muted">{result.slug}</code>}
+        </span>
         <Badge tone={refused ? 'danger' : 'ok'} icon={refused ? Ban : Check}>
           {{ added: 'Added', present: 'Already here', refused: 'Not added' }[result.outcome]}
         </Badge>

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { openChat } from '@/e2e/support/scene';
+import { calling, servedOrg } from '@/e2e/support/served-org';
+
+const wiki = {
+  resources: { 'wiki://public/leave': { text: 'Leave is 28 days.' }, 'wiki://pay/bands': { text: 'Secret bands.' } },
+  prompts: { brief: { text: 'Write a brief.' }, appraise: { text: 'Secret steps.' } },
+  completions: { team: ['design'] },
+};
+const allowed = { resources: ['wiki://public/'], prompts: ['brief'], data: 'restricted' };
+const resource = (uri) => ({ resources: [{ server: 'wiki', uri }] });
+const prompt = (name) => ({ prompt: { server: 'wiki', name } });
+
+test.each(['modern', 'legacy'])('a %s server’s resources and prompts are gated and count as sources', async (era) => {
+  const org = await servedOrg();
+  const server = await org.publish('wiki', { era, ...wiki }, allowed);
+  const web = await org.publish('web', { era, tools: { search: {} } });
+  const say = async (message) => (await openChat(org.owner)).say({ text: calling('web__search'), ...message });
+  const complete = (name) =>
+    org.api.send('POST', 'completions', {
+      server: 'wiki',
+      ref: { type: 'ref/prompt', name },
+      argument: { name: 'team', value: 'd' },
+    });
+
+  expect((await org.api.get('my/resources')).items).toMatchObject([{ uri: 'wiki://public/leave' }]);
+  expect((await org.api.get('my/prompts')).items).toMatchObject([{ name: 'brief' }]);
+  expect((await say(resource('wiki://public/leave'))).states).toEqual(['done', 'blocked']);
+  expect((await say(prompt('brief'))).states).toEqual(['done', 'blocked']);
+  expect((await complete('brief')).body).toEqual({ values: ['design'] });
+  expect(web.calls()).toEqual([]);
+
+  const before = server.received.length;
+  expect((await say({ ...resource('wiki://pay/bands'), ...prompt('appraise') })).states).toEqual([
+    'blocked',
+    'blocked',
+    'done',
+  ]);
+  expect((await complete('appraise')).status).toBe(403);
+  expect(server.received.slice(before).filter(({ method }) => !method.endsWith('/list'))).toEqual([]);
+});
