@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { Command, Option } from 'commander';
 import { startPostgres } from '../../scripts/steps/postgres.js';
+import { measureAudit } from './audit';
 import { startBench } from './bench';
 import { measureGrowth } from './growth';
 import { measureIdle, measureWaiting } from './resting';
@@ -13,12 +14,14 @@ const PARTS = {
   streams: measureStreams,
   growth: measureGrowth,
   waiting: measureWaiting,
+  audit: (bench) => measureAudit(bench, events),
 };
 
-const { only, database, profile } = new Command('npm run bench --')
+const { only, database, profile, events } = new Command('npm run bench --')
   .description('Measures the production build beside a floor: the same requests, made directly.')
   .addOption(new Option('--only <parts...>', 'measure these parts').choices(Object.keys(PARTS)))
   .addOption(new Option('--database <kind>').choices(['postgres', 'embedded']).default('postgres'))
+  .option('--events <count>', 'the size of the audit', Number, 1_000_000)
   .option('--profile', 'save the server’s CPU profile in test-results/bench')
   .parse()
   .opts();

@@ -62,8 +62,8 @@ test('an auditor follows the planted instruction from the flow map to the value 
 
   await page.goto(call);
   await link(panel, 'Open in the simulator').click();
-  await expect(page.getByRole('heading', { name: 'Policy', level: 1 })).toBeVisible();
-  await expect(page.getByText(/sample-helpdesk/).first()).toBeAttached();
+  await expect(page).toHaveURL(/policy\/simulator/);
+  await expect(page.getByRole('main')).toContainText('fetch_page');
   await shot(page, 'audit-simulator');
 
   await page.goto(`${org.url}/admin/audit`);

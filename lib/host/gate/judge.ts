@@ -37,7 +37,7 @@ export function rule(ledger: Ledger, call: Call, facts: Facts, decision: Decisio
   const restricted = (before?.restricted ?? false) || touchesRestricted(rules, facts);
   ledger.changeCall(call, { ruling: { outcome, reasons, effect, policyRevision, typedUrl, sources, restricted } });
   const { arguments: input, ...storedFacts } = facts;
-  const origins = sources.length > 0 ? originsOf(ledger.thread, call) : [];
+  const origins = sources.length > 0 ? originsOf(ledger.thread, call, { everyMatch: true }) : [];
   recordAbout(ledger, call, {
     type: 'call.decided',
     decision: outcome,

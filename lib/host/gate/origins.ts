@@ -41,15 +41,17 @@ function contains(text: string, value: string): boolean {
 /** The parts of a longer value that look like addresses or identifiers, as when data is carried inside a URL. */
 function piecesOf(value: string): string[] {
   const text = value.slice(0, 20_000);
-  const decoded = /^https?:/i.test(text) && URL.canParse(text) ? [...new URL(text).searchParams.values()] : [];
+  const isUrl = /^https?:/i.test(text) && URL.canParse(text);
+  const decoded = isUrl ? [...new URL(text).searchParams.values()] : [];
   const words = [text, ...decoded].flatMap(
     (part) => part.match(/[\p{L}\p{N}][\p{L}\p{N}@._-]{4,200}[\p{L}\p{N}]/gu) ?? [],
   );
   const telling = [...decoded.filter((part) => part.length >= 6), ...words.filter((word) => /[\d@]/.test(word))];
-  return [...new Set(telling)].slice(0, MOST_PIECES);
+  return [...[...new Set(telling)].slice(0, MOST_PIECES), ...(isUrl ? text.split(/[?#]/, 1) : [])];
 }
 
-export function originsOf(thread: Thread, call: Call): ValueOrigin[] {
+/** One origin for each value, or with `everyMatch` one for each of its pieces that an earlier result holds. */
+export function originsOf(thread: Thread, call: Call, { everyMatch = false } = {}): ValueOrigin[] {
   const earlier = thread.path.slice(0, -1);
   const typed = earlier.filter(({ role }) => role === 'user').map(textOf);
   const results = earlier
@@ -64,20 +66,24 @@ export function originsOf(thread: Thread, call: Call): ValueOrigin[] {
   };
   const wasTyped = (value: string): boolean => typed.some((text) => search(text, value));
 
-  const originOf = (path: string, whole: string): ValueOrigin => {
-    if (call.modelCallId === null || (whole !== '' && wasTyped(whole))) return { path, origin: 'typed' };
+  const originsAt = (path: string, whole: string): ValueOrigin[] => {
+    if (call.modelCallId === null || (whole !== '' && wasTyped(whole))) return [{ path, origin: 'typed' }];
+    const matches: Extract<ValueOrigin, { origin: 'result' }>[] = [];
     for (const value of whole.length >= SHORTEST_MATCH && results.length > 0 ? [whole, ...piecesOf(whole)] : []) {
+      if (matches.some((match) => match.value.includes(value))) continue;
       const found = results.find(({ text }) => search(text, value));
-      if (found && !wasTyped(value)) return { path, origin: 'result', value, callId: found.id, server: found.server };
+      if (!found || wasTyped(value)) continue;
+      matches.push({ path, origin: 'result', value, callId: found.id, server: found.server });
+      if (!everyMatch || value === whole) break;
     }
-    return { path, origin: 'model' };
+    return matches.length > 0 ? matches : [{ path, origin: 'model' }];
   };
 
   const origins: ValueOrigin[] = [];
   for (const { path, text } of valuesIn(call.arguments, '')) {
-    const origin = originOf(path, text.trim());
+    const found = originsAt(path, text.trim());
     // A value that was not searched for gets no tag, which is better than a wrong one.
-    if (budget <= 0 || origins.push(origin) === MOST_VALUES) break;
+    if (budget <= 0 || origins.push(...found) >= MOST_VALUES) break;
   }
   return origins;
 }

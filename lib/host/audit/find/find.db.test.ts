@@ -83,7 +83,7 @@ test('the flow map counts each call once, under what became of it, and a trace s
   expect(trace.items.map(({ decided }) => decided.tool)).toEqual(['search', 'search', 'wipe', 'reply', 'reply']);
   expect(trace.items[3]).toMatchObject({
     outcome: 'done',
-    matches: [{ path: '/to', position: 1, excerpt: { before: 'Ticket 7 is from ', found: 'kim@example.com' } }],
+    matches: [{ path: '/to', position: 1, excerpt: 'Ticket 7 is from kim@example.com' }],
   });
   expect(JSON.stringify(trace)).not.toContain('PRIVATE');
 });

@@ -1,19 +1,12 @@
-/** A value where it stands in an earlier result. */
-export type Excerpt = { before: string; found: string; after: string };
+const CONTEXT = 200;
 
-const CONTEXT = 280;
-
-export function excerptOf(result: unknown, value: string): Excerpt | null {
+/** The part of a result around a value, or null if it does not hold it. */
+export function excerptOf(result: unknown, value: string): string | null {
   for (const text of textsOf(result)) {
-    const exact = text.indexOf(value);
-    const start = exact >= 0 ? exact : text.toLowerCase().indexOf(value.toLowerCase());
-    if (start < 0) continue;
-    const end = start + value.length;
-    return {
-      before: (start > CONTEXT ? '…' : '') + text.slice(Math.max(0, start - CONTEXT), start),
-      found: text.slice(start, end),
-      after: text.slice(end, end + CONTEXT) + (text.length > end + CONTEXT ? '…' : ''),
-    };
+    const at = text.indexOf(value);
+    if (at < 0) continue;
+    const [start, end] = [Math.max(0, at - CONTEXT), at + value.length + CONTEXT];
+    return (start > 0 ? '…' : '') + text.slice(start, end) + (end < text.length ? '…' : '');
   }
   return null;
 }

@@ -10,10 +10,10 @@ import { type EventView, oldestFirst, viewsOf } from '../find/view';
 import type { DecidedPayload, Match } from '../payloads/call-payloads';
 import { type OpenedPayload, openPayloads } from '../payloads/open';
 import { record } from '../record';
-import { type Excerpt, excerptOf } from './excerpt';
+import { excerptOf } from './excerpt';
 
 /** `position` is that of the earlier call in the trace. */
-export type TracedMatch = Match & { position: number | null; tool: string | null; excerpt: Excerpt | null };
+export type TracedMatch = Match & { position: number | null; tool: string | null; excerpt: string | null };
 
 export type TracedCall = {
   position: number;

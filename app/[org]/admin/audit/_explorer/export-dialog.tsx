@@ -1,23 +1,13 @@
 'use client';
 
-import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { buttonClass } from '@/app/_components/button';
 import { Card } from '@/app/_components/card';
 import { Dialog } from '@/app/_components/dialog';
 import { Checkbox, Field, Input } from '@/app/_components/field';
-import { apiUrl, withQuery } from '@/app/_lib/api';
+import { withQuery } from '@/app/_lib/api';
 import { useViewer } from '@/app/_lib/use-viewer';
+import { DownloadLink } from '../_shared/download-link';
 import type { Filters } from './filter-bar';
-
-function DownloadLink({ path, children }: { path: string; children: string }): ReactNode {
-  return (
-    <a href={apiUrl(path)} download className={`${buttonClass()} self-start`}>
-      <Download />
-      {children}
-    </a>
-  );
-}
 
 export function ExportDialog({ filters, onClose }: { filters: Filters; onClose: () => void }): ReactNode {
   const { can } = useViewer();

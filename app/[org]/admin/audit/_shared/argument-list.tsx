@@ -15,7 +15,7 @@ function leavesOf(value: unknown, path = '', label = ''): Leaf[] {
 }
 
 /** Marks each of the values where it stands in the text. */
-function Highlighted({ text, values }: { text: string; values: string[] }): ReactNode {
+export function Highlighted({ text, values }: { text: string; values: string[] }): ReactNode {
   if (values.length === 0) return <VisibleText text={text} />;
   const alternatives = values
     .flatMap((value) => [value, encodeURIComponent(value)])
@@ -28,7 +28,7 @@ function Highlighted({ text, values }: { text: string; values: string[] }): Reac
     ));
 }
 
-export function Found({ text }: { text: string }): ReactNode {
+function Found({ text }: { text: string }): ReactNode {
   return (
     <mark className="rounded-sm bg-warn-soft px-0.5 font-medium text-warn underline decoration-dotted underline-offset-2">
       <VisibleText text={text} />

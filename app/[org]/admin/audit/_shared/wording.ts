@@ -8,7 +8,11 @@ const TITLES: Record<string, string> = {
   'member.signed-out': 'Signed out',
   'member.erased': 'Member’s content erased',
   'sign-in.failed': 'Sign-in failed',
-  'sign-in.changed': 'Sign-in changed',
+  'sso.changed': 'Single sign-on changed',
+  'sso.removed': 'Single sign-on removed',
+  'sso.tested': 'Single sign-on tested',
+  'link.created': 'Sign-in link created',
+  'link.used': 'Sign-in link used',
 };
 
 const CALL_KINDS: Record<string, string> = {

@@ -1,22 +1,22 @@
 'use client';
 
-import { Download, ShieldCheck } from 'lucide-react';
+import { ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/app/_components/action-button';
-import { buttonClass } from '@/app/_components/button';
 import { Card, Details } from '@/app/_components/card';
 import { CodeBlock } from '@/app/_components/code';
 import { Loaded } from '@/app/_components/loaded';
 import { Notice } from '@/app/_components/notice';
 import { Page } from '@/app/_components/page-frame';
 import { Time } from '@/app/_components/time';
-import { api, apiUrl } from '@/app/_lib/api';
+import { api } from '@/app/_lib/api';
 import { formatNumber, plural } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { Integrity } from '@/lib/host/audit/integrity/integrity';
 import { AuditTabs } from '../_shared/audit-tabs';
+import { DownloadLink } from '../_shared/download-link';
 
 const COMMANDS = `gatehouse audit export audit.jsonl
 gatehouse audit verify audit.jsonl --key key.pem --checkpoint checkpoint.json`;
@@ -56,10 +56,7 @@ export default function IntegrityPage(): ReactNode {
             >
               <CodeBlock label="Public key" text={publicKey.trim()} />
               <Details items={[['SHA-256', <Hash key="key" value={keyFingerprint} />]]} />
-              <a href={apiUrl('audit/key')} download className={`${buttonClass()} mt-auto self-start`}>
-                <Download />
-                Download key
-              </a>
+              <DownloadLink path="audit/key">Download key</DownloadLink>
             </Card>
             <Card
               title="Latest checkpoint"
@@ -81,10 +78,7 @@ export default function IntegrityPage(): ReactNode {
                   ['Hash', checkpoint && <Hash value={checkpoint.hash} />],
                 ]}
               />
-              <a href={apiUrl('audit/checkpoint')} download className={`${buttonClass()} mt-auto self-start`}>
-                <Download />
-                Download checkpoint
-              </a>
+              <DownloadLink path="audit/checkpoint">Download checkpoint</DownloadLink>
             </Card>
             <Card
               title="Verify it yourself"

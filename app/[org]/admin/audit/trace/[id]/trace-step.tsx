@@ -5,12 +5,11 @@ import { CornerLeftUp } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Button } from '@/app/_components/button';
 import { Time } from '@/app/_components/time';
-import { VisibleText } from '@/app/_components/visible-text';
 import { formatList } from '@/app/_lib/format';
 import type { TracedCall, TracedMatch } from '@/lib/host/audit/trace/trace';
 import { reasonLabel } from '@/lib/host/policy/reasons';
 import { Target } from '../../_explorer/event-table';
-import { ArgumentList, Found } from '../../_shared/argument-list';
+import { ArgumentList, Highlighted } from '../../_shared/argument-list';
 import { OutcomeBadge } from '../../_shared/outcome-badge';
 import { VerdictBadge } from '../../_shared/verdicts';
 import { foreignSources, UNREADABLE } from '../../_shared/wording';
@@ -80,8 +79,12 @@ export function TraceStep({ call, focused, onFocus, onOpen }: Props): ReactNode 
 }
 
 function Origins({ matches, onFocus }: { matches: TracedMatch[]; onFocus: Props['onFocus'] }): ReactNode {
-  return matches.map(({ callId, value, position, server, tool, excerpt }) => (
-    <figure key={`${callId} ${value}`} className="rounded-md border bg-subtle p-2.5 text-xs">
+  const values = matches.map(({ value }) => value);
+  // One for each earlier call. Its last match wins, which for a URL is the address: where an instruction would stand.
+  const origins = [...new Map(matches.map((match) => [match.callId, match])).values()];
+  origins.sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
+  return origins.map(({ callId, position, server, tool, excerpt }) => (
+    <figure key={callId} className="rounded-md border bg-subtle p-2.5 text-xs">
       <figcaption className="flex items-start gap-1.5 text-muted">
         <CornerLeftUp className="size-3.5" />
         <span>
@@ -94,9 +97,7 @@ function Origins({ matches, onFocus }: { matches: TracedMatch[]; onFocus: Props[
       </figcaption>
       {excerpt && (
         <blockquote className="mt-1.5 leading-5 whitespace-pre-wrap wrap-anywhere">
-          <VisibleText text={excerpt.before} />
-          <Found text={excerpt.found} />
-          <VisibleText text={excerpt.after} />
+          <Highlighted text={excerpt} values={values} />
         </blockquote>
       )}
     </figure>
