@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { availableParallelism } from 'node:os';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { createDatabase } from '../support/database';
@@ -16,6 +17,8 @@ const EXTRA_SCENARIOS = [
   'auth/2025-03-26-oauth-metadata-backcompat',
   'auth/2025-03-26-oauth-endpoint-fallback',
 ];
+/** These measure when the client reconnects, so they run alone. */
+const TIMED = ['sse-retry'];
 
 const harness = installHarness();
 const database = await createDatabase('embedded');
@@ -74,8 +77,12 @@ for (const { title, revision, all } of groups) {
   if (scenarios.length === 0) continue;
   console.log(title);
   let passed = 0;
-  // One at a time: a scenario measures when the client reconnects.
-  for (const scenario of scenarios) passed += Number(await passes(scenario, revision));
+  async function work(queue: string[]): Promise<void> {
+    for (let next = queue.shift(); next; next = queue.shift()) if (await passes(next, revision)) passed++;
+  }
+  const untimed = scenarios.filter((scenario) => !TIMED.includes(scenario));
+  await Promise.all(Array.from({ length: Math.min(availableParallelism(), 4) }, () => work(untimed)));
+  await work(scenarios.filter((scenario) => TIMED.includes(scenario)));
   totals.push({ title, passed, of: scenarios.length });
 }
 

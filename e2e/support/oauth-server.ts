@@ -7,6 +7,8 @@ type Options = McpServerOptions & {
   callbackUrl: string;
   /** The scope that a tool needs, where that is more than `notes:read`. */
   scopes?: Record<string, string>;
+  /** Only calls need a token. */
+  listsOpenly?: boolean;
   configuration?: Record<string, unknown>;
 };
 
@@ -14,7 +16,7 @@ type Options = McpServerOptions & {
  * An MCP server behind a real authorization server, with accounts `ada` and `grace`, dynamic registration and
  * single-use refresh tokens. The tool `whoami` says whose token it was given.
  */
-export async function startOAuthServer({ callbackUrl, scopes = {}, configuration, ...options }: Options) {
+export async function startOAuthServer({ callbackUrl, scopes = {}, listsOpenly, configuration, ...options }: Options) {
   const provider = await startOidcProvider({
     redirectUris: [callbackUrl],
     accounts: { ada: {}, grace: {} },
@@ -75,6 +77,7 @@ export async function startOAuthServer({ callbackUrl, scopes = {}, configuration
       if (pathname.startsWith('/.well-known/')) {
         return Response.json({ resource: server.url, authorization_servers: [state.issuer] });
       }
+      if (listsOpenly && method !== 'tools/call') return undefined;
       const token = await tokenIn(request.headers.get('authorization'));
       const scope = (method === 'tools/call' && scopes[(await request.clone().json()).params.name]) || 'notes:read';
       if (token?.scopes.has(scope)) return undefined;

@@ -5,7 +5,7 @@ import { paramHeaders } from './param-headers';
 import { type Declared, parseQuestion } from './questions';
 import type { CallResult, Outcome, SendOptions, ServerRequest } from './requests';
 import { completionResult, inputRequests, promptResult, resourceResult, toolResult } from './results';
-import { getTask, legacyTaskParams, startedTask } from './tasks';
+import { getTask, legacyTaskParams, startedTask, updateTask } from './tasks';
 import type { Params } from './wire/exchange';
 
 const URL_REQUIRED = -32042;
@@ -79,8 +79,7 @@ async function perform(
       await link.request('tasks/cancel', { taskId: request.taskId }, options);
       return { kind: 'result', result: { content: [] } };
     case 'task-update':
-      await link.request('tasks/update', { taskId: request.taskId, inputResponses: request.inputResponses }, options);
-      return { kind: 'result', result: { content: [] } };
+      return updateTask(session, request, options);
   }
 }
 

@@ -18,6 +18,7 @@ const Task = z.object({
 });
 type Task = z.infer<typeof Task>;
 
+const INVALID_PARAMS = -32602;
 const POLL_MS = { least: 250, usual: 1000, most: 60_000 };
 
 /** A new task is only a handle, whatever its status: questions and the result come from asking after it. */
@@ -31,7 +32,7 @@ export async function getTask(
   options: ExchangeOptions,
   declared: Declared,
 ): Promise<Outcome> {
-  const task = parseTask(await link.request('tasks/get', { taskId }, options));
+  const task = parseTask(await link.request('tasks/get', { taskId }, options).catch(throwAboutTask));
   if (task.status === 'working') return unfinished(task);
   if (task.status === 'cancelled') throw new ClientError('task_cancelled', 'unknown', 'The server cancelled the task.');
   if (info.era === 'legacy') {
@@ -46,6 +47,27 @@ export async function getTask(
     // Unlike a call that asks first, a task has already started its work.
     throw new ClientError('question_refused', 'unknown', (error as Error).message);
   }
+}
+
+/** The acknowledgement says nothing of the task, which goes on. */
+export async function updateTask(
+  { link }: Session,
+  { taskId, inputResponses }: { taskId: string; inputResponses: Params },
+  options: ExchangeOptions,
+): Promise<Outcome> {
+  await link.request('tasks/update', { taskId, inputResponses }, options).catch(throwAboutTask);
+  return { kind: 'task', taskId, status: 'working', pollMs: POLL_MS.least };
+}
+
+/** An error about a task is not the task's own failure: its work may have been done, or may still be going on. */
+function throwAboutTask(error: ClientError): never {
+  if (error.ran !== 'answered' || !error.rpc) throw error;
+  const { status, rpc } = error;
+  const lost = rpc.code === INVALID_PARAMS;
+  const message = lost
+    ? 'The server has lost track of the task.'
+    : `The server could not report on the task (${rpc.code}).`;
+  throw new ClientError(lost ? 'task_lost' : 'server_unavailable', 'unknown', message, { status, rpc });
 }
 
 function parseTask(reply: unknown): Task {

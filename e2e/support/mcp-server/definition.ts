@@ -1,3 +1,5 @@
+import type { TaskHandle } from '@modelcontextprotocol/server/ext/tasks';
+
 // biome-ignore lint/suspicious/noExplicitAny: tests read whatever JSON was sent
 export type Json = any;
 
@@ -12,6 +14,8 @@ export type ToolContext = {
   elicit(params: Json): Promise<Json>;
   sample(params: Json): Promise<Json>;
   roots(): Promise<Json>;
+  /** With `tasks`, answers the call with a task, and hands that to `onStart` to drive. */
+  task?(onStart: (task: TaskHandle) => unknown): Promise<Json>;
 };
 
 export type TestTool = {
@@ -48,6 +52,8 @@ export type McpServerOptions = {
   /** Candidate values, by argument name. */
   completions?: Record<string, string[]>;
   pageSize?: number;
+  /** Gives a modern server the tasks extension. */
+  tasks?: boolean;
   /** Answers in the server's place when it returns a response: a 401, a hang, rubbish. */
   intercept?(request: Request, method: string | undefined): Response | undefined | Promise<Response | undefined>;
 };

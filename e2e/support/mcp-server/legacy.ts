@@ -46,7 +46,9 @@ function newServer(options: McpServerOptions): Server {
   server.fallbackRequestHandler = async ({ method, params }, extra) => {
     const handle = handlersOf(options)[method];
     if (!handle) throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
-    const ask = (request: Json) => extra.sendRequest(request, ResultSchema, { signal: extra.signal });
+    // The SDK leaves a listener on the signal of each request that it sends, so each gets a signal of its own.
+    const ask = (request: Json) =>
+      extra.sendRequest(request, ResultSchema, { signal: AbortSignal.any([extra.signal]) });
     return handle(params, {
       signal: extra.signal,
       headers: (extra.requestInfo?.headers ?? {}) as Headers,

@@ -1,4 +1,5 @@
-import { createMcpHandler, inputRequired, Server, type ServerContext } from '@modelcontextprotocol/server';
+import { createMcpHandler, inputRequired, McpServer, Server, type ServerContext } from '@modelcontextprotocol/server';
+import { InMemoryTaskStore, TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import type { Endpoint, Json, McpServerOptions, ToolContext } from './definition';
 import { capabilitiesOf, handlersOf } from './handlers';
 
@@ -7,27 +8,35 @@ class Unanswered {
 }
 
 export function modernEndpoint(options: McpServerOptions): Endpoint {
+  const store = new InMemoryTaskStore();
   const handler = createMcpHandler(
     () => {
-      const server = new Server(
-        { name: options.name ?? 'test-server', version: '1.0.0' },
-        { capabilities: capabilitiesOf(options), instructions: options.instructions },
-      );
+      const tasks = new TasksExtension(store, { defaultPollIntervalMs: 100 });
+      const info = { name: options.name ?? 'test-server', version: '1.0.0' };
+      const settings = { capabilities: capabilitiesOf(options), instructions: options.instructions };
+      const extended = options.tasks && new McpServer(info, { ...settings, extensions: [tasks] });
+      const server = extended ? extended.server : new Server(info, settings);
       for (const [method, handle] of Object.entries(handlersOf(options))) {
         server.setRequestHandler(method as 'tools/call', async (request, context) => {
+          const task: ToolContext['task'] = async (onStart) => {
+            const created = await tasks.create(context);
+            onStart(store.handle(created.taskId));
+            return created;
+          };
           try {
-            return await handle(request.params, toolContext(context));
+            return await handle(request.params, { ...toolContext(context), task });
           } catch (error) {
             if (error instanceof Unanswered) return error.result;
             throw error;
           }
         });
       }
-      return server;
+      return extended || server;
     },
     { legacy: 'reject' },
   );
-  return { fetch: handler.fetch, toolsChanged: () => handler.notify.toolsChanged(), close: handler.close };
+  const close = () => handler.close().then(() => store.close());
+  return { fetch: handler.fetch, toolsChanged: () => handler.notify.toolsChanged(), close };
 }
 
 function toolContext({ mcpReq, http }: ServerContext): ToolContext {

@@ -7,6 +7,7 @@ import { finishAttempt } from '@/lib/client/oauth/authorize';
 import { guardedFetch } from '@/lib/platform/egress/fetch';
 import { conflict, parse } from '@/lib/platform/errors';
 import { type Actor, authorise, may } from '../access/actor';
+import { signedIn } from '../approvals/signed-in';
 import { record } from '../audit/record';
 import { checkServer } from '../catalog/check';
 import { currentState } from '../catalog/state';
@@ -76,5 +77,6 @@ export async function finishConnecting(actor: Actor, input: unknown): Promise<{ 
   if (server.health !== 'ok' && may(actor, 'console:write')) {
     await checkServer(orgId, serverId, { depth: 'probe', by: memberId });
   }
+  await signedIn(orgId, memberId, slug);
   return { server: slug, returnTo };
 }

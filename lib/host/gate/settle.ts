@@ -7,7 +7,7 @@ import { askSignIn } from './ask';
 import { explanation, finish, mayRepeat, OUTCOME_UNKNOWN, onlyReads } from './call';
 import type { Claim } from './dispatch';
 import { askQuestions } from './questions';
-import { abandonTask, noteMiss, noteTask } from './tasks';
+import { abandonTask, noteMiss, noteTask, noteTaskFailure } from './tasks';
 
 type OutcomeOf<Kind> = Extract<Outcome, { kind: Kind }>;
 
@@ -19,7 +19,7 @@ function sourceOf({ to }: Claim, { server, tool, kind }: Call): Source {
 
 function fail(ledger: Ledger, call: Call, claim: Claim, { ran, code, message }: OutcomeOf<'failed'>): void {
   if (ran === 'answered') finish(ledger, call, 'failed', explanation(message), sourceOf(claim, call));
-  else if (call.task) noteMiss(ledger, call, call.task, message);
+  else if (call.task) noteTaskFailure(ledger, call, call.task, { code, message });
   else if (ran === 'no') finish(ledger, call, code === 'tool_changed' ? 'blocked' : 'failed', explanation(message));
   else if (onlyReads(call)) finish(ledger, call, 'failed', explanation(message));
   else finish(ledger, call, 'unknown', explanation(`${message} ${OUTCOME_UNKNOWN}`));

@@ -10,15 +10,24 @@ import { askQuestions } from './questions';
 
 const MOST_MISSES = 10;
 
+/** Failures after which the server has no task left to cancel. */
+const GONE = ['task_cancelled', 'task_lost'];
+/** Failures that asking again would only repeat. */
+const HOPELESS = ['question_refused', 'malformed_reply', 'too_large', 'flooded', 'forbidden'];
+
 const pollIn = (ms: number): number => Date.now() + Math.min(Math.max(ms, 100), 60_000);
 
 /** Asks the server to cancel a task, and stops following it. A server may finish it all the same. */
 export function abandonTask(ledger: Ledger, call: Call, why: string): void {
   const claim = call.task && claimOf(ledger, call, { kind: 'task-cancel', taskId: call.task.taskId });
   if (claim) afterCommit(ledger.tx, () => void dispatch(claim, { signal: AbortSignal.timeout(limits().connectMs) }));
-  const told = `${why} The server was asked to cancel its task.`;
-  if (onlyReads(call)) finish(ledger, call, 'cancelled', explanation(told));
-  else finish(ledger, call, 'unknown', explanation(`${told} ${OUTCOME_UNKNOWN}`));
+  endTask(ledger, call, `${why} The server was asked to cancel its task.`);
+}
+
+/** A task that ends without a result may have done part of its work, or all of it. */
+function endTask(ledger: Ledger, call: Call, why: string): void {
+  if (onlyReads(call)) finish(ledger, call, 'cancelled', explanation(why));
+  else finish(ledger, call, 'unknown', explanation(`${why} ${OUTCOME_UNKNOWN}`));
 }
 
 /** Stores a task's status, and puts any question that it has not asked before. */
@@ -33,6 +42,18 @@ export function noteTask(ledger: Ledger, call: Call, outcome: Extract<Outcome, {
   const round = askQuestions(ledger, call, Object.fromEntries(fresh), false);
   if ('refusal' in round) abandonTask(ledger, call, round.refusal);
   else ledger.changeCall(call, { awaiting: { ...round, then: 'send-answers' } });
+}
+
+/** Deals with a request about a task that brought neither its status nor its result. */
+export function noteTaskFailure(
+  ledger: Ledger,
+  call: Call,
+  task: Task,
+  failure: { code: string; message: string },
+): void {
+  if (GONE.includes(failure.code)) endTask(ledger, call, failure.message);
+  else if (HOPELESS.includes(failure.code)) abandonTask(ledger, call, failure.message);
+  else noteMiss(ledger, call, task, failure.message);
 }
 
 /** A task outlives an outage, so a poll that got no answer is tried again, less often each time. */

@@ -9,6 +9,7 @@ import { catalogTool } from '../catalog/fingerprint';
 import { pinHolds } from '../catalog/pinning';
 import { requireSignIn } from '../catalog/require-sign-in';
 import { storeVariants } from '../catalog/variants';
+import { noteChallenge } from '../credentials/accounts';
 import { noteFailure, noteSuccess, restingReason } from './back-off';
 import { type MemberServer, ownTools, withMemberConnection } from './member-connection';
 import { leavePlace, takePlace } from './places';
@@ -48,7 +49,9 @@ async function attempt(to: MemberServer, send: (connection: Connection) => Promi
     .catch(challenged)
     .then(async (sent) => {
       if (sent.kind === 'sign-in' && to.server.auth.kind === 'none') {
-        await inOrg(to.standing.orgId, (tx) => requireSignIn(tx, to.server.slug));
+        const { orgId, memberId } = to.standing;
+        await inOrg(orgId, (tx) => requireSignIn(tx, to.server.slug));
+        await noteChallenge({ orgId, memberId, server: to.server }, sent.challenge);
       }
       return sent;
     })

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Outcome } from '@/lib/client/requests';
 import type { ModelAnswer } from '@/lib/host/context/history';
 import type { Draft, Live } from '@/lib/host/conversations/stored';
@@ -32,13 +33,16 @@ export type Run = {
 export const runs = shared('runs', () => new Map<string, Run>());
 
 export function newRun(orgId: string, thread: Thread): Run {
+  const abort = new AbortController();
+  // Every call in flight listens to it, and a turn may have more of those than Node takes for a leak.
+  setMaxListeners(0, abort.signal);
   return {
     orgId,
     id: thread.conversation.id,
     fence: thread.conversation.fence,
     thread,
     live: { draft: null, progress: {} },
-    abort: new AbortController(),
+    abort,
     answer: null,
     outcomes: [],
     questions: [],

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { amendPolicy } from '@/e2e/support/desk';
+import { oauthWorld } from '@/e2e/support/oauth-world';
+import { openChat, scene } from '@/e2e/support/scene';
+
+const POLICY = {
+  servers: { notes: { trust: 'trusted', tools: { whoami: { effect: 'read' }, write: { effect: 'write' } } } },
+};
+
+test.each(['modern', 'legacy'])(
+  'a member signs in to a %s server from a card, steps up under one approval, and each turn resumes',
+  async (era) => {
+    const written = [];
+    const { org, add, signIn, visit, expireTokens, issued } = await oauthWorld({
+      era,
+      tools: { write: { run: (input) => `Note ${written.push(input)}` } },
+      scopes: { write: 'notes:write' },
+    });
+    await add();
+    await signIn(org.owner, 'ada');
+    const { audit } = await scene({ org, policy: POLICY });
+    const member = await org.addMember();
+    const [chat, other, declining] = [await openChat(member), await openChat(member), await openChat(member)];
+
+    const card = { status: 'waiting', pending: [{ kind: 'sign-in', server: 'notes' }] };
+    for (const each of [chat, other, declining]) expect(await each.call([['notes__whoami']])).toMatchObject(card);
+    const declined = await declining.reply((await declining.view()).pending[0], 'decline');
+    expect(declined).toMatchObject({ states: ['declined'], answer: expect.stringContaining('did not sign in') });
+
+    // Neither a refused sign-in nor someone else's moves this member's turn.
+    await member.api.send('POST', 'my/connections', await visit(member, 'nobody'));
+    await signIn(org.owner, 'ada');
+    expect(await chat.view()).toMatchObject(card);
+    await signIn(member, 'grace');
+    for (const each of [chat, other]) expect((await each.rest()).answer).toBe('Results: You are grace');
+
+    const approval = await chat.call([['notes__write', { text: 'Milk' }]]);
+    expect(await chat.answer(approval.pending[0], 'approve')).toMatchObject(card);
+    await signIn(member, 'grace');
+    expect((await chat.rest()).answer).toBe('Results: Note 1');
+    expect(written).toEqual([{ text: 'Milk' }]);
+    expect(await audit('approval.requested')).toHaveLength(1);
+
+    issued.length = 0;
+    expireTokens();
+    expect((await chat.call(Array(5).fill(['notes__whoami']))).states.slice(-5)).toEqual(Array(5).fill('done'));
+    expect(issued).toEqual(['refresh_token']);
+
+    await member.api.delete('my/connections/notes');
+    expect(await chat.call([['notes__whoami']])).toMatchObject(card);
+  },
+);
+
+test('a server that lists its tools to anyone gets a card at its first call, and the policy has the last word', async () => {
+  const { org, add, signIn, server } = await oauthWorld({ listsOpenly: true, tools: { write: {} } });
+  await add();
+  const { chat, api } = await scene({ org, policy: POLICY });
+  expect((await chat.call([['notes__whoami']])).pending).toMatchObject([{ kind: 'sign-in' }]);
+
+  await amendPolicy(api, ({ servers }) => delete servers.notes.tools.whoami);
+  await signIn(org.owner, 'ada');
+  expect((await chat.rest()).states).toEqual(['blocked']);
+  expect(server.calls()).toHaveLength(1);
+});
