@@ -41,7 +41,11 @@ export async function openDesk(app) {
     slow: { run: () => release.take() },
     ask: { run: async (_, { elicit }) => (await elicit(question)).content.colour },
   };
-  const server = await startMcpServer({ era: 'legacy', tools });
+  const endedSessions = [];
+  const intercept = ({ method, headers }) => {
+    if (method === 'DELETE') endedSessions.push(headers.get('mcp-session-id'));
+  };
+  const server = await startMcpServer({ era: 'legacy', tools, intercept });
 
   const org = await createOrg(app);
   const { api } = org.owner;
@@ -65,6 +69,7 @@ export async function openDesk(app) {
     policy,
     words,
     release,
+    endedSessions,
     /** A person's client at any address: a replica's, or a proxy's. */
     at: ({ url }, person = org.owner) => apiClient(`${url}/api/v1/orgs/${org.slug}`, person.token),
     close: () => Promise.all([model.close(), server.close()]),
