@@ -21,11 +21,16 @@ const fieldsOf = (error: unknown): ProviderError =>
 const tooLong =
   /context.{0,12}(length|window|size)|(prompt|input) is too long|too many (input )?tokens|exceeds the maximum number of tokens/i;
 
+/** `fetch` wraps what the network did as a cause. The guard's own refusals have a code. */
+const isFetchFailure = (error: unknown): boolean =>
+  error instanceof Error && !error.name.startsWith('AI_') && (error.cause !== undefined || 'code' in error);
+
 /** A 408, 409, 429 or 5xx, a lost connection, or an overload reported inside a stream that began well. */
 export function isTransient(error: unknown): boolean {
   const { statusCode, isRetryable, message, responseBody } = fieldsOf(error);
   if (responseBody?.includes('insufficient_quota')) return false;
   if (statusCode && statusCode >= 400) return [408, 409, 429].includes(statusCode) || statusCode >= 500;
+  if (isFetchFailure(error)) return (error as Error).name === 'TypeError';
   return isRetryable ?? /overloaded|throttl|rate.?limit|too many requests|unavailable/i.test(String(message));
 }
 
@@ -35,7 +40,7 @@ export function retryAfterMs(error: unknown): number | undefined {
   return wait === undefined ? undefined : Math.max(wait, 0);
 }
 
-export function notAModel({ baseUrl }: Endpoint): ModelFailure {
+function notAModel({ baseUrl }: Endpoint): ModelFailure {
   return {
     code: 'model_bad_answer',
     message: `${baseUrl} answered, but not as this kind of model does; it may be a web page. Check the provider and the base URL, which often ends in /v1.`,
@@ -52,11 +57,14 @@ export function explainFailure(error: unknown, endpoint: Endpoint, secrets: Secr
     message: [why, next, said && `The provider said: “${said}”`].filter(Boolean).join(' '),
   });
 
-  if (!status && (name === 'AI_APICallError' || (error instanceof Error && !name?.startsWith('AI_')))) {
+  if (name === 'NotAStream') return notAModel(endpoint);
+  if (!status && (name === 'AI_APICallError' || isFetchFailure(error))) {
     const { code, ...problem } = explainNetworkError(name === 'AI_APICallError' ? cause : error, endpoint.baseUrl);
+    if (code === 'connection_lost') return { code: 'model_interrupted', message: `${problem.message} Try again.` };
     return { ...problem, code: code === 'egress_refused' ? code : 'model_unreachable' };
   }
-  if (!status || status < 400) {
+  // Some servers begin a stream, and only then say that the prompt is too long.
+  if ((!status || status < 400) && !tooLong.test(said)) {
     return failure('model_interrupted', `The answer from ${host} broke off.`, 'Try again.');
   }
   if (status === 401 || status === 403 || /API.key.(not.valid|invalid)/i.test(said)) {
@@ -108,7 +116,8 @@ export function explainFailure(error: unknown, endpoint: Endpoint, secrets: Secr
 
 function providerWords(error: unknown, secrets: Secrets): string {
   const { name, message, error: inner } = fieldsOf(error) as ProviderError & { error?: ProviderError };
-  if (name === 'AI_TypeValidationError' || name === 'AI_JSONParseError') return '';
+  // These are the words of a parser here, which quote the stream.
+  if (/^(AI_TypeValidation|AI_JSONParse|Syntax|Type|Range)Error$/.test(name ?? '')) return '';
   const words = message ?? inner?.message;
   const redacted = Object.values(secrets).reduce(
     (text, secret) => (secret ? text.replaceAll(secret, '[key]') : text),

@@ -1,18 +1,28 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
-import type { Endpoint, Secrets } from './providers';
+import { sendCompatible } from './compatible/send';
+import type { Send } from './draft';
+import type { Endpoint, Provider, Secrets } from './providers';
+import { sendThroughSdk } from './send-through-sdk';
+
+export async function openModel(endpoint: Endpoint, secrets: Secrets, fetch: typeof globalThis.fetch): Promise<Send> {
+  return endpoint.provider === 'openai-compatible'
+    ? sendCompatible(endpoint, secrets, fetch)
+    : sendThroughSdk(await languageOf(endpoint.provider, endpoint, secrets, fetch));
+}
 
 /**
  * Loads the provider's package on first use. Every setting is passed, if only as an empty string:
  * a missing one is read from the process environment, which is the operator's and not the organisation's.
  */
-export async function openModel(
+async function languageOf(
+  provider: Exclude<Provider, 'openai-compatible'>,
   endpoint: Endpoint,
   secrets: Secrets,
   fetch: typeof globalThis.fetch,
 ): Promise<LanguageModelV3> {
   const { model } = endpoint;
   const settings = { baseURL: endpoint.baseUrl, apiKey: secrets.apiKey ?? '', fetch };
-  switch (endpoint.provider) {
+  switch (provider) {
     case 'openai':
       return (await import('@ai-sdk/openai')).createOpenAI(settings).responses(model);
     case 'azure':
@@ -30,9 +40,5 @@ export async function openModel(
           secretAccessKey: secrets.secretAccessKey ?? '',
         })
         .languageModel(model);
-    case 'openai-compatible':
-      return (await import('@ai-sdk/openai-compatible'))
-        .createOpenAICompatible({ ...settings, name: 'compatible', includeUsage: true })
-        .chatModel(model);
   }
 }

@@ -8,7 +8,7 @@ async function ask(answer, options = {}) {
   const server = await startModel((request) => answer(server.requests.length, request));
   onTestFinished(server.close);
   const endpoint = { provider: 'openai-compatible', baseUrl: server.baseUrl, model: 'm', region: null };
-  const model = { endpoint, secrets: {}, language: await openModel(endpoint, {}, fetch) };
+  const model = { endpoint, secrets: {}, send: await openModel(endpoint, {}, fetch) };
   const prompt = [{ role: 'user', content: [{ type: 'text', text: 'Hello' }] }];
   const defaults = {
     signal: new AbortController().signal,

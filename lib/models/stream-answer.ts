@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provider';
-import { explainFailure, isTransient, type ModelFailure, notAModel, retryAfterMs } from './failure';
+import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
+import type { Draft, OnDelta, Send } from './draft';
+import { explainFailure, isTransient, type ModelFailure, retryAfterMs } from './failure';
 import type { Endpoint, Secrets } from './providers';
-import { type Draft, type OnDelta, readStream } from './read-stream';
 import { type Tokens, tokensUsed } from './tokens';
 
-export type OpenModel = { endpoint: Endpoint; secrets: Secrets; language: LanguageModelV3 };
+export type OpenModel = { endpoint: Endpoint; secrets: Secrets; send: Send };
 export type StreamOptions = {
   signal: AbortSignal;
   onDelta: OnDelta;
@@ -54,7 +54,7 @@ export async function streamAnswer(
 }
 
 async function attempt(
-  { language, endpoint, secrets }: OpenModel,
+  { send, endpoint, secrets }: OpenModel,
   request: LanguageModelV3CallOptions,
   options: StreamOptions,
 ): Promise<Attempt> {
@@ -71,20 +71,21 @@ async function attempt(
   options.signal.addEventListener('abort', stop);
   const silence = setTimeout(() => cut(silent(options.silenceMs)), options.silenceMs);
   let written = 0;
+  const count = (characters: number): void => {
+    written += characters;
+    if (written > options.longestAnswer) cut(endless(options.longestAnswer));
+    controller.signal.throwIfAborted();
+  };
 
   try {
-    const { stream, response } = await language.doStream({ ...request, abortSignal: controller.signal });
-    if (/^text\/html/.test(response?.headers?.['content-type'] ?? '')) {
-      cut(notAModel(endpoint));
-      controller.signal.throwIfAborted();
-    }
-    await readStream(stream, draft, {
-      onChunk: () => silence.refresh(),
+    await send({ ...request, abortSignal: controller.signal }, draft, {
+      onProgress(characters = 0) {
+        silence.refresh();
+        count(characters);
+      },
       onDelta(kind, text) {
-        controller.signal.throwIfAborted();
-        written += text.length;
-        if (written > options.longestAnswer) cut(endless(options.longestAnswer));
-        else options.onDelta(kind, text);
+        count(text.length);
+        options.onDelta(kind, text);
       },
     });
     // A call that the output limit cut in half goes back to the model as malformed.

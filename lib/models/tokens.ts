@@ -1,5 +1,5 @@
 import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
-import type { Draft } from './read-stream';
+import type { Draft } from './draft';
 import { estimateTokens, tokensPerImage } from './text';
 
 /** `inputTokens` includes those read from and written to the provider's cache. */
@@ -8,16 +8,16 @@ export type Tokens = { inputTokens: number; cacheReadTokens: number; cacheWriteT
 export const noTokens: Tokens = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
 
 // The numbers are the provider's word, and a negative one would refund a budget.
-const count = (value: number | undefined): number => Math.min(Math.max(Math.round(value || 0), 0), 1e9);
+const count = (value: number | undefined): number => Math.min(Math.max(Math.round(Number(value) || 0), 0), 1e9);
 
 /** What the provider reported, or an estimate when it did not, as for an answer that was stopped. */
 export function tokensUsed(request: LanguageModelV3CallOptions, { usage, parts }: Draft): Tokens {
-  if (usage?.inputTokens.total || usage?.outputTokens.total) {
+  if (usage?.input || usage?.output) {
     return {
-      inputTokens: count(usage.inputTokens.total),
-      cacheReadTokens: count(usage.inputTokens.cacheRead),
-      cacheWriteTokens: count(usage.inputTokens.cacheWrite),
-      outputTokens: count(usage.outputTokens.total),
+      inputTokens: count(usage.input),
+      cacheReadTokens: count(usage.cacheRead),
+      cacheWriteTokens: count(usage.cacheWrite),
+      outputTokens: count(usage.output),
     };
   }
   if (!parts.length) return noTokens;

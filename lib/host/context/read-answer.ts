@@ -1,6 +1,6 @@
 import { toOriginal } from '@/lib/models/argument-names';
+import type { Draft, ProposedCall } from '@/lib/models/draft';
 import { parseArguments } from '@/lib/models/parse-arguments';
-import type { Draft, ProposedCall } from '@/lib/models/read-stream';
 import { clip } from '@/lib/models/text';
 import { guessTool } from '@/lib/models/tool-names';
 import type { AnswerCall, HistoryEntry, ModelAnswer } from './history';

@@ -1,8 +1,8 @@
-import type { LanguageModelV3, LanguageModelV3FunctionTool, LanguageModelV3Prompt } from '@ai-sdk/provider';
+import type { LanguageModelV3FunctionTool, LanguageModelV3Prompt } from '@ai-sdk/provider';
+import type { OnDelta, Send } from '@/lib/models/draft';
 import { openModel } from '@/lib/models/open-model';
 import { providerOptions, withCachePoints } from '@/lib/models/provider-options';
 import type { Reasoning } from '@/lib/models/providers';
-import type { OnDelta } from '@/lib/models/read-stream';
 import { type Streamed, streamAnswer } from '@/lib/models/stream-answer';
 import { guardedFetch } from '@/lib/platform/egress/fetch';
 import { limits } from '@/lib/platform/limits';
@@ -24,16 +24,16 @@ export type ModelRequest = {
 /** A stream spends some 200 bytes on each token, so it is far larger than its text. */
 const longestStream = 256 * 1024 * 1024;
 
-const opened = new WeakMap<ModelSettings, { allowed: string; language: Promise<LanguageModelV3> }>();
+const opened = new WeakMap<ModelSettings, { allowed: string; send: Promise<Send> }>();
 
-function languageOf(model: ModelSettings, allow: string[]): Promise<LanguageModelV3> {
+function senderFor(model: ModelSettings, allow: string[]): Promise<Send> {
   const allowed = allow.join();
   let open = opened.get(model);
   if (open?.allowed !== allowed) {
-    open = { allowed, language: openModel(model, model.secrets, guardedFetch({ allow, maxBytes: longestStream })) };
+    open = { allowed, send: openModel(model, model.secrets, guardedFetch({ allow, maxBytes: longestStream })) };
     opened.set(model, open);
   }
-  return open.language;
+  return open.send;
 }
 
 /** Sends one request to an organisation's model, through the egress guard and within the limits. */
@@ -45,7 +45,7 @@ export async function requestModel(
   const { prompt, tools = [], reasoning, signal, onDelta = () => undefined, retries = 3 } = request;
   // OpenAI would otherwise hold a schema to its strict mode, where every argument is required.
   const lenient = model.provider === 'openai' || model.provider === 'azure';
-  const open = { endpoint: model, secrets: model.secrets, language: await languageOf(model, egressAllow) };
+  const open = { endpoint: model, secrets: model.secrets, send: await senderFor(model, egressAllow) };
   const call = {
     prompt: request.cache ? withCachePoints(model, prompt) : prompt,
     tools: lenient ? tools.map((tool) => ({ ...tool, strict: false })) : tools,

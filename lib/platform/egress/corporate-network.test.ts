@@ -22,8 +22,9 @@ const TRAFFIC = `
   const { server, oauth, baseUrl } = JSON.parse(process.argv[2]);
   const fetch = guardedFetch({ allow: [] });
   const ask = async () => {
-    const model = await openModel({ provider: 'openai-compatible', baseUrl, model: 'm' }, {}, fetch);
-    await model.doStream({ prompt: [{ role: 'user', content: [{ type: 'text', text: 'Hi' }] }] });
+    const send = await openModel({ provider: 'openai-compatible', baseUrl, model: 'm' }, {}, fetch);
+    const prompt = [{ role: 'user', content: [{ type: 'text', text: 'Hi' }] }];
+    await send({ prompt }, { parts: [] }, { onDelta() {}, onProgress() {} });
   };
   const all = [connect({ url: server, fetch, declare: {} }), discoverProvider(fetch, oauth, {}), ask()];
   const explain = (error) => (error.name === 'ClientError' ? error : explainNetworkError(error, baseUrl)).message;

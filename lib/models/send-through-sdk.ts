@@ -1,31 +1,18 @@
-import type {
-  LanguageModelV3FinishReason,
-  LanguageModelV3StreamPart,
-  LanguageModelV3Usage,
-  SharedV3ProviderMetadata,
-} from '@ai-sdk/provider';
+import type { LanguageModelV3, LanguageModelV3StreamPart, SharedV3ProviderMetadata } from '@ai-sdk/provider';
+import { type Draft, type Listener, notAStream, type Send, type WrittenPart } from './draft';
 
-export type WrittenPart = { type: 'text' | 'reasoning'; text: string; providerMetadata?: SharedV3ProviderMetadata };
-export type ProposedCall = {
-  type: 'call';
-  id: string;
-  name: string;
-  input: string;
-  providerMetadata?: SharedV3ProviderMetadata;
-};
-export type OnDelta = (kind: 'text' | 'reasoning', text: string) => void;
+export function sendThroughSdk(language: LanguageModelV3): Send {
+  return async (request, draft, listener) => {
+    const { stream, response } = await language.doStream(request);
+    if (response?.headers?.['content-type']?.startsWith('text/html')) throw notAStream();
+    await readStream(stream, draft, listener);
+  };
+}
 
-/** Filled in as the stream is read, so that what arrived before a failure is kept. */
-export type Draft = {
-  parts: (WrittenPart | ProposedCall)[];
-  usage?: LanguageModelV3Usage;
-  finish?: LanguageModelV3FinishReason['unified'];
-};
-
-export async function readStream(
+async function readStream(
   stream: ReadableStream<LanguageModelV3StreamPart>,
   draft: Draft,
-  { onChunk, onDelta }: { onChunk(): void; onDelta: OnDelta },
+  { onProgress, onDelta }: Listener,
 ): Promise<void> {
   const open = { text: new Map<string, WrittenPart>(), reasoning: new Map<string, WrittenPart>() };
   const partFor = (
@@ -46,7 +33,7 @@ export async function readStream(
   const reader = stream.getReader();
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     const chunk = next.value;
-    onChunk();
+    onProgress(chunk.type === 'tool-input-delta' ? chunk.delta.length : 0);
     switch (chunk.type) {
       case 'text-delta':
       case 'reasoning-delta': {
@@ -68,10 +55,12 @@ export async function readStream(
         draft.parts.push({ type: 'call', id, name, input, ...(providerMetadata && { providerMetadata }) });
         break;
       }
-      case 'finish':
-        draft.usage = chunk.usage;
+      case 'finish': {
+        const { total: input, cacheRead, cacheWrite } = chunk.usage.inputTokens;
+        draft.usage = { input, cacheRead, cacheWrite, output: chunk.usage.outputTokens.total };
         draft.finish = chunk.finishReason.unified;
         break;
+      }
       case 'error':
         throw chunk.error;
     }

@@ -1,0 +1,79 @@
+import { createParser } from 'eventsource-parser';
+import { notAStream, type Send } from '../draft';
+import type { Endpoint, Secrets } from '../providers';
+import { ChunkReader } from './chunk-reader';
+import { requestBody } from './request-body';
+
+const longestEvent = 8 * 2 ** 20;
+const longestRefusal = 64 * 2 ** 10;
+
+/**
+ * Chat Completions, read directly. These servers send an event for each token, and the AI SDK's chain of streams and
+ * schemas costs more than twice the CPU for each.
+ */
+export function sendCompatible(
+  { baseUrl, model }: Endpoint,
+  { apiKey }: Secrets,
+  fetch: typeof globalThis.fetch,
+): Send {
+  const headers = { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+  return async (request, draft, listener) => {
+    const body = requestBody(model, request);
+    const response = await fetch(`${baseUrl}/chat/completions`, {
+      method: 'POST',
+      headers,
+      body,
+      signal: request.abortSignal,
+    });
+    if (!response.ok) throw await refusalOf(response);
+    if (response.headers.get('content-type')?.startsWith('text/html')) throw notAStream();
+
+    const chunks = new ChunkReader(draft, listener);
+    let events = 0;
+    const parser = createParser({
+      maxBufferSize: longestEvent,
+      onEvent({ data }) {
+        events += 1;
+        listener.onProgress();
+        if (data === '[DONE]') draft.finish ??= 'stop';
+        else if (data) chunks.read(JSON.parse(data));
+      },
+    });
+    await readText(response, (text) => {
+      parser.feed(text);
+      return true;
+    });
+    parser.feed('\n\n');
+    if (events === 0) throw notAStream();
+  };
+}
+
+/** Reads for as long as `take` asks for more. */
+async function readText({ body }: Response, take: (text: string) => boolean): Promise<void> {
+  if (!body) return;
+  const reader = body.getReader();
+  const decoder = new TextDecoder();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    if (!take(decoder.decode(next.value, { stream: true }))) return;
+  }
+}
+
+/** In the shape of the AI SDK's errors, so that one function explains every provider's. */
+async function refusalOf(response: Response): Promise<object> {
+  let responseBody = '';
+  await readText(response, (text) => {
+    responseBody += text;
+    return responseBody.length < longestRefusal;
+  });
+  const responseHeaders = Object.fromEntries(response.headers);
+  return { statusCode: response.status, responseHeaders, responseBody, message: messageIn(responseBody) };
+}
+
+function messageIn(body: string): unknown {
+  try {
+    const { error, message, detail } = [JSON.parse(body)].flat()[0];
+    return error?.message ?? error ?? message ?? detail;
+  } catch {
+    return body.trimStart().startsWith('<') ? '' : body;
+  }
+}
