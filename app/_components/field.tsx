@@ -26,7 +26,7 @@ export function Field({ label, name, hint, error, optional, className, children 
   const id = useId();
   const errors = use(FieldErrorsContext);
   const message = error ?? errors.find((each) => name && isErrorOf(name, each))?.message;
-  const describedBy = clsx(message && `${id}-error`, hint && `${id}-hint`) || undefined;
+  const describedBy = message ? `${id}-error` : hint ? `${id}-hint` : undefined;
   return (
     <div className={clsx('flex min-w-0 flex-col gap-1.5', className)}>
       <div className="flex items-baseline justify-between gap-2">
@@ -44,7 +44,7 @@ export function Field({ label, name, hint, error, optional, className, children 
           {message}
         </p>
       )}
-      {hint && (
+      {hint && !message && (
         <p id={`${id}-hint`} className="text-xs text-muted">
           {hint}
         </p>

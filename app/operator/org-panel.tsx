@@ -53,10 +53,10 @@ export function OrgPanel({ org, onChanged, onClose }: Props): ReactNode {
         </Field>
       </Form>
 
-      {!own && org.members === 1 && !org.suspended && (
+      {!org.joined && !org.suspended && (
         <Card
           title="Owner’s invitation"
-          description="If the first link was lost or has expired, and nobody has joined yet."
+          description="Nobody has joined yet. A new link replaces one that was lost or has expired."
           actions={
             <ActionButton action={() => api.post<Link>(`${path}/owner-invitation`).then(setLink)}>
               Make a new link

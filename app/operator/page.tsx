@@ -39,7 +39,12 @@ export default function OperatorPage(): ReactNode {
     },
     {
       header: 'Status',
-      cell: ({ suspended }) => <Badge tone={suspended ? 'warn' : 'ok'}>{suspended ? 'Suspended' : 'Active'}</Badge>,
+      cell: ({ suspended, joined }) =>
+        suspended ? (
+          <Badge tone="warn">Suspended</Badge>
+        ) : (
+          <Badge tone={joined ? 'ok' : 'accent'}>{joined ? 'Active' : 'Invited'}</Badge>
+        ),
     },
     {
       header: 'Private addresses',

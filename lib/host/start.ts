@@ -7,7 +7,7 @@ import { attachmentJobs } from './attachments/jobs';
 import { auditJobs } from './audit/jobs';
 import { catalogJobs } from './catalog/jobs';
 import { openHostDatabase } from './open-database';
-import { closeConnections } from './session/pool';
+import { closeConnections, listenForLeavers } from './session/pool';
 import { signInJobs } from './sign-in/jobs';
 import { turnJobs } from './turn/jobs';
 
@@ -17,6 +17,7 @@ async function start(): Promise<void> {
   registerSample();
   await openHostDatabase();
   await listenForSignals();
+  listenForLeavers();
   host.stopJobs = startJobs([...turnJobs(), ...auditJobs(), ...catalogJobs(), ...signInJobs(), ...attachmentJobs()]);
 }
 

@@ -1,6 +1,13 @@
-import { onSignal } from '@/db/signals';
+import { afterCommit, type Tx } from '@/db/in-org';
+import { onSignal, signal } from '@/db/signals';
+import type { Actor } from './actor';
 
-/** Hears, from any replica, that a member's sessions, tokens or role may have changed. Returns the way to stop. */
-export function onAccessChange(memberId: string, hear: () => void): () => void {
-  return onSignal('access', (key) => key === memberId && hear());
+/** Tells every replica that this member, or else anyone in the organisation, may have lost a session, token or role. */
+export function announceAccessChange(tx: Tx, memberId?: string): void {
+  afterCommit(tx, () => signal('access', memberId ?? tx.orgId));
+}
+
+/** Returns the way to stop hearing. */
+export function onAccessChange({ orgId, memberId }: Actor, hear: () => void): () => void {
+  return onSignal('access', (key) => (key === memberId || key === orgId) && hear());
 }

@@ -3,9 +3,11 @@ import { z } from 'zod';
 import { inOrg, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { signInLinks } from '@/db/schema/sign-in';
-import { type Actor, authorise } from '@/lib/host/access/actor';
+import { type Actor, authorise, PERMISSIONS } from '@/lib/host/access/actor';
+import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { requireGroups } from '@/lib/host/groups/require';
+import { endMemberWork } from '@/lib/host/turn/end-member-work';
 import { parse } from '@/lib/platform/errors';
 import { Email, fieldProblem, GroupNames, OptionalName, RoleName } from './fields';
 import { authoriseRole, authoriseTakeover, keepAnOwner, lockMembership, outranksAdmin } from './guards';
@@ -47,6 +49,10 @@ export async function changeMember(actor: Actor, id: string, input: unknown): Pr
     }
     await requireGroups(tx, groups, 'groups');
     await tx.update(members).set({ email, name, role, groups }).where(eq(members.id, before.id));
+    if (role !== before.role && !PERMISSIONS[role].includes('chat')) {
+      await endMemberWork(tx, actor, before.id);
+      announceAccessChange(tx, before.id);
+    }
     const after = await loadMember(tx, id);
     await record(tx, {
       type: 'member.changed',

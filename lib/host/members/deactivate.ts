@@ -4,8 +4,10 @@ import { members, tokens } from '@/db/schema/accounts';
 import { sessions, signInLinks } from '@/db/schema/sign-in';
 import { signal } from '@/db/signals';
 import { type Actor, authorise } from '@/lib/host/access/actor';
+import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { dropMemberCredentials } from '@/lib/host/credentials/drop';
+import { endMemberWork } from '@/lib/host/turn/end-member-work';
 import { authoriseRole, keepAnOwner, lockMembership } from './guards';
 import { loadMember, type MemberView, recorded } from './view';
 
@@ -27,6 +29,7 @@ export async function deactivateMember(actor: Actor, id: string): Promise<Member
     if (before.status === 'deactivated') return before;
     await keepAnOwner(tx, before);
     await tx.update(members).set({ deactivatedAt: sql`now()` }).where(eq(members.id, before.id));
+    await endMemberWork(tx, actor, before.id);
     await revokeAccess(tx, before.id);
     const after = await loadMember(tx, id);
     await record(tx, {
@@ -35,7 +38,8 @@ export async function deactivateMember(actor: Actor, id: string): Promise<Member
       subject: after.id,
       payload: { before: recorded(before), after: recorded(after) },
     });
-    afterCommit(tx, () => signal('access', after.id));
+    announceAccessChange(tx, after.id);
+    afterCommit(tx, () => signal('member-left', after.id));
     return after;
   });
 }

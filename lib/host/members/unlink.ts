@@ -2,6 +2,7 @@ import { and, eq } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { identities, sessions } from '@/db/schema/sign-in';
 import { type Actor, authorise } from '@/lib/host/access/actor';
+import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { authoriseTakeover } from './guards';
 import { loadMember } from './view';
@@ -15,6 +16,7 @@ export async function unlinkMember(actor: Actor, id: string): Promise<void> {
     const { issuer, subject, memberId } = identities;
     const ties = await tx.delete(identities).where(eq(memberId, member.id)).returning({ issuer, subject });
     await tx.delete(sessions).where(and(eq(sessions.memberId, member.id), eq(sessions.method, 'sso')));
+    announceAccessChange(tx, member.id);
     await record(
       tx,
       ...ties.map((before) => ({ type: 'identity.unlinked', actor, subject: member.id, payload: { before } })),

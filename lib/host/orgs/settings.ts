@@ -4,6 +4,7 @@ import { inOrg, only } from '@/db/in-org';
 import { orgs } from '@/db/schema/orgs';
 import { sessions } from '@/db/schema/sign-in';
 import { type Actor, authorise } from '@/lib/host/access/actor';
+import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { Name } from '@/lib/host/members/fields';
 import { parse } from '@/lib/platform/errors';
@@ -46,6 +47,7 @@ export async function changeSettings(actor: Actor, input: unknown): Promise<OrgS
     if (after.sessionHours < before.sessionHours) {
       const latest = sql`${sessions.createdAt} + ${after.sessionHours}::int * interval '1 hour'`;
       await tx.update(sessions).set({ expiresAt: sql`least(${sessions.expiresAt}, ${latest})` });
+      announceAccessChange(tx);
     }
     await record(tx, { type: 'organisation.changed', actor, payload: { before, after } });
     return after;

@@ -1,3 +1,4 @@
+import { onSignal } from '@/db/signals';
 import type { Connection } from '@/lib/client/connect';
 import { log } from '@/lib/platform/log';
 import { shared } from '@/lib/platform/shared';
@@ -43,9 +44,9 @@ export async function closeConnections(match: Partial<Holder> = {}): Promise<voi
   await Promise.all(matching.map(retire));
 }
 
-/** For a member who has left, or has changed an account. It does not wait for the servers to say goodbye. */
-export function closeMemberSession(orgId: string, memberId: string): void {
-  void closeConnections({ orgId, memberId });
+/** Closes the connections of a member who is deactivated, on whichever replica that happened. */
+export function listenForLeavers(): void {
+  shared('leavers', () => onSignal('member-left', (memberId) => void closeConnections({ memberId })));
 }
 
 function entryFor({ holder, terms, open }: Lease): Entry {

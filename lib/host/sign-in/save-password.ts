@@ -1,6 +1,7 @@
 import { and, eq, ne } from 'drizzle-orm';
 import type { Tx } from '@/db/in-org';
 import { passwords, sessions, signInLinks } from '@/db/schema/sign-in';
+import { announceAccessChange } from '@/lib/host/access/changes';
 
 /** Whoever knew the old password, or held a link, is out: only the session named here is kept. */
 export async function savePassword(tx: Tx, memberId: string, hash: string, keepSession?: string): Promise<void> {
@@ -12,4 +13,5 @@ export async function savePassword(tx: Tx, memberId: string, hash: string, keepS
   await tx
     .delete(sessions)
     .where(and(eq(sessions.memberId, memberId), keepSession ? ne(sessions.id, keepSession) : undefined));
+  announceAccessChange(tx, memberId);
 }

@@ -1,8 +1,8 @@
 import { and, desc, eq, gt, lt, ne, type SQL, sql } from 'drizzle-orm';
-import { afterCommit, inOrg } from '@/db/in-org';
+import { inOrg } from '@/db/in-org';
 import { sessions } from '@/db/schema/sign-in';
-import { signal } from '@/db/signals';
 import { type Actor, authorise } from '@/lib/host/access/actor';
+import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { type Page, PageQuery, pageOf, parseId } from '@/lib/host/paging';
 import { notFound, parse } from '@/lib/platform/errors';
@@ -54,7 +54,7 @@ function end(actor: Actor, which: SQL | undefined): Promise<number> {
       tx,
       ...ended.map((before) => ({ type: 'member.signed-out', subject: actor.memberId, actor, payload: { before } })),
     );
-    afterCommit(tx, () => signal('access', actor.memberId));
+    announceAccessChange(tx, actor.memberId);
     return ended.length;
   });
 }

@@ -11,28 +11,41 @@ import { api, apiUrl } from '@/app/_lib/api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import { SCOPES, type Scope } from '@/lib/host/tokens/scopes';
 
+type Made = { token: string; scopes: Scope[] };
+
+/** Something harmless to try with each scope that can read. */
+const EXAMPLES: Partial<Record<Scope, string>> = {
+  chat: 'conversations',
+  self: 'my/profile',
+  'console:read': 'policy',
+  operator: '/api/v1/orgs',
+};
+
 export function NewTokenDialog({ onCreated, onClose }: { onCreated: () => unknown; onClose: () => void }): ReactNode {
   const { can, operator } = useViewer();
-  const [token, setToken] = useState<string>();
+  const [made, setMade] = useState<Made>();
   const available = (Object.keys(SCOPES) as Scope[]).filter((scope) => (scope === 'operator' ? operator : can(scope)));
 
   async function create(values: Record<string, string>, data: FormData): Promise<void> {
-    setToken((await api.post<{ token: string }>('my/tokens', { ...values, scopes: data.getAll('scopes') })).token);
+    setMade(await api.post<Made>('my/tokens', { ...values, scopes: data.getAll('scopes') }));
     await onCreated();
   }
 
-  if (token) {
+  if (made) {
+    const example = made.scopes.map((scope) => EXAMPLES[scope]).find(Boolean);
     return (
       <Dialog
         title="Copy your token now"
         description="Gatehouse keeps only its hash, so it cannot be shown again."
         onClose={onClose}
       >
-        <CopyField label="Token" value={token} />
-        <CodeBlock
-          label="Example request"
-          text={`curl -H "Authorization: Bearer $GATEHOUSE_TOKEN" \\\n  ${location.origin}${apiUrl('…')}`}
-        />
+        <CopyField label="Token" value={made.token} />
+        {example && (
+          <CodeBlock
+            label="Example request"
+            text={`curl -H "Authorization: Bearer $GATEHOUSE_TOKEN" \\\n  ${location.origin}${apiUrl(example)}`}
+          />
+        )}
         <Button onClick={onClose}>Done</Button>
       </Dialog>
     );

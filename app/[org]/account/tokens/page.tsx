@@ -66,7 +66,7 @@ export default function TokensPage(): ReactNode {
 
   return (
     <Page
-      title="Tokens"
+      title="API tokens"
       description={
         <>
           A token lets a script act as you, within its scopes. The{' '}

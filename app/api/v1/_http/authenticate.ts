@@ -11,7 +11,7 @@ const bearerOf = (request: Request): string | undefined =>
 async function byToken(token: string): Promise<Identified> {
   const member = await identifyByToken(token);
   if (!member)
-    throw unauthenticated('This token is unknown, expired or revoked. Make a new one under Account, Tokens.');
+    throw unauthenticated('This token is unknown, expired or revoked. Make a new one under Your account, API tokens.');
   return member;
 }
 

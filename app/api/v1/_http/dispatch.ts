@@ -27,11 +27,14 @@ function match(method: string, path: string): { route: Route; params: Record<str
   if (found) return { route: found.route, params: decodeParams(found.pattern.exec(path)?.groups) };
   const methods = patterns.filter(({ pattern }) => pattern.test(path)).map(({ route }) => route.method);
   if (methods.length === 0) throw notFound('route');
-  throw problem(405, 'method_not_allowed', `This route takes ${[...new Set(methods)].join(', ')}.`);
+  const allow = [...new Set(methods)].join(', ');
+  throw problem(405, 'method_not_allowed', `This route takes ${allow}.`, { allow });
 }
 
 async function answer(request: Request): Promise<Response> {
   const url = new URL(request.url);
+  // PostgreSQL refuses the character in any text, so it can name nothing.
+  if (url.href.includes('%00')) throw problem(400, 'invalid_url', 'The address holds a NUL character (%00).');
   const { route, params } = match(request.method, url.pathname);
   const incoming = { request, params, query: Object.fromEntries(url.searchParams) };
   let result: unknown;
@@ -40,8 +43,10 @@ async function answer(request: Request): Promise<Response> {
     // The host function authorises too. This only spares reading a body that would be refused.
     authorise(actor, route.needs);
     result = await route.handle({ ...incoming, actor, body: await readBody(request, route) });
+  } else if (route.scope === 'operator') {
+    const operator = await authenticateOperator(request);
+    result = await route.handle({ ...incoming, operator, body: await readBody(request, route) });
   } else {
-    if (route.scope === 'operator') await authenticateOperator(request);
     result = await route.handle({ ...incoming, body: await readBody(request, route) });
   }
   if (result instanceof Response) return result;

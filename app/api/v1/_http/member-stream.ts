@@ -19,7 +19,7 @@ export function memberStream(
         .catch((error: unknown) => isProblem(error) && sink.end());
     };
     const timer = setInterval(recheck, RECHECK_MS).unref();
-    const stopHearing = onAccessChange(actor.memberId, recheck);
+    const stopHearing = onAccessChange(actor, recheck);
     return () => {
       clearInterval(timer);
       stopHearing();

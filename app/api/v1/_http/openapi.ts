@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { settings } from '@/lib/platform/settings';
 import { version } from '@/package.json';
+import { ANSWERS, listOf } from './answers';
 import type { Route } from './route';
 
 type Json = Record<string, unknown>;
@@ -43,9 +44,16 @@ function requestBodyOf({ body, raw }: Route, operationId: string): Json | undefi
   // With an id of its own, a schema's references resolve inside it and not against the whole document.
   const schema = body && { $id: `urn:gatehouse:${operationId}`, ...jsonSchema(body) };
   return {
-    required: true,
+    required: !body?.safeParse({}).success,
     content: { 'application/json': { schema }, ...(raw && { 'application/yaml': { schema } }) },
   };
+}
+
+function answerOf({ method, path, status, produces = 'application/json', query }: Route): Json {
+  if (status === 204) return { description: 'Done' };
+  const lists = produces === 'application/json' && query && jsonSchema(query).properties?.cursor;
+  const known = ANSWERS[`${method} ${path.replace('orgs/{org}/', '')}`] ?? (lists && listOf(z.looseObject({})));
+  return { description: 'Done', content: { [produces]: known ? { schema: jsonSchema(known) } : {} } };
 }
 
 function securityOf(route: Route): Json[] {
@@ -60,10 +68,6 @@ function operationOf(route: Route): Json {
     .split(/\W+/);
   const operationId =
     route.method.toLowerCase() + words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
-  const answer =
-    route.status === 204
-      ? { description: 'Done' }
-      : { description: 'Done', content: { [route.produces ?? 'application/json']: {} } };
   return {
     operationId,
     summary: route.summary,
@@ -71,7 +75,7 @@ function operationOf(route: Route): Json {
     security: securityOf(route),
     parameters: parametersOf(route),
     requestBody: requestBodyOf(route, operationId),
-    responses: { [route.status ?? '2XX']: answer, default: { $ref: '#/components/responses/Problem' } },
+    responses: { [route.status ?? '2XX']: answerOf(route), default: { $ref: '#/components/responses/Problem' } },
   };
 }
 

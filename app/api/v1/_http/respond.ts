@@ -12,5 +12,8 @@ export function jsonResponse(value: unknown, status: number, type = 'application
 export function problemResponse(error: unknown): Response {
   const { status, code, message, extra } = problemFor(error);
   const document = { ...extra, type: 'about:blank', title: STATUS_CODES[status], status, code, detail: message };
-  return jsonResponse(document, status, 'application/problem+json');
+  const response = jsonResponse(document, status, 'application/problem+json');
+  if (status === 401) response.headers.set('www-authenticate', 'Bearer');
+  if (status === 405) response.headers.set('allow', String(extra.allow));
+  return response;
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Actor, Permission } from '@/lib/host/access/actor';
+import type { Operator } from '@/lib/host/orgs/operator/operator';
 import type { LimitName } from '@/lib/platform/limits';
 
 type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -34,7 +35,8 @@ type Handler<Extra, Path extends string = string> = { handle(incoming: Incoming<
 export type Route = Description<string> &
   (
     | ({ scope: 'org'; needs: Permission } & Handler<{ actor: Actor }>)
-    | ({ scope: 'operator' | 'public' } & Handler<unknown>)
+    | ({ scope: 'operator' } & Handler<{ operator: Operator }>)
+    | ({ scope: 'public' } & Handler<unknown>)
   );
 
 /** A route under `/api/v1/orgs/{org}`. `needs` is the permission that its host function demands. */
@@ -44,7 +46,9 @@ export function orgRoute<Path extends string>(
   return { ...route, scope: 'org', path: `orgs/{org}/${route.path}` };
 }
 
-export function operatorRoute<Path extends string>(route: Description<Path> & Handler<unknown, Path>): Route {
+export function operatorRoute<Path extends string>(
+  route: Description<Path> & Handler<{ operator: Operator }, Path>,
+): Route {
   return { ...route, scope: 'operator' };
 }
 

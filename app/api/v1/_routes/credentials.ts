@@ -3,6 +3,7 @@ import { disconnect } from '@/lib/host/credentials/disconnect';
 import { FinishConnecting, finishConnecting } from '@/lib/host/credentials/finish-connecting';
 import { listConnections } from '@/lib/host/credentials/list-connections';
 import { StartConnecting, startConnecting } from '@/lib/host/credentials/start-connecting';
+import { pagedRoute } from '../_http/paged';
 import { orgRoute, publicRoute, type Route } from '../_http/route';
 
 export const credentialRoutes: Route[] = [
@@ -23,7 +24,7 @@ export const credentialRoutes: Route[] = [
     status: 201,
     handle: ({ actor, body }) => finishConnecting(actor, body),
   }),
-  orgRoute({
+  pagedRoute({
     method: 'GET',
     path: 'my/connections',
     summary: 'List your accounts on servers',

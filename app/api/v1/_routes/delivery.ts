@@ -3,10 +3,11 @@ import { listWebhooks } from '@/lib/host/delivery/list';
 import { removeWebhook } from '@/lib/host/delivery/remove';
 import { sendTest } from '@/lib/host/delivery/send-test';
 import { retryWebhook, updateWebhook, WebhookChanges } from '@/lib/host/delivery/update';
+import { pagedRoute } from '../_http/paged';
 import { orgRoute, type Route } from '../_http/route';
 
 export const deliveryRoutes: Route[] = [
-  orgRoute({
+  pagedRoute({
     method: 'GET',
     path: 'webhooks',
     needs: 'console:read',

@@ -5,12 +5,13 @@ import { modelChangeInput, modelTestInput, newModelInput } from '@/lib/host/mode
 import { listModels, listMyModels } from '@/lib/host/models/list';
 import { removeModel } from '@/lib/host/models/remove';
 import { testConnection } from '@/lib/host/models/test-connection';
+import { pagedRoute } from '../_http/paged';
 import { orgRoute, type Route } from '../_http/route';
 import { attachmentRoutes } from './attachments';
 import { usageRoutes } from './usage';
 
 export const modelRoutes: Route[] = [
-  orgRoute({
+  pagedRoute({
     method: 'GET',
     path: 'models',
     summary: 'List the models',
@@ -65,7 +66,7 @@ export const modelRoutes: Route[] = [
     body: assistantInput,
     handle: ({ actor, body }) => changeAssistant(actor, body),
   }),
-  orgRoute({
+  pagedRoute({
     method: 'GET',
     path: 'my/models',
     summary: 'List the models that you may use, with starter prompts and any budget warning',

@@ -12,6 +12,7 @@ import { setServerPaused } from '@/lib/host/servers/pause';
 import { getServer, listServers } from '@/lib/host/servers/read';
 import { refreshServer } from '@/lib/host/servers/refresh';
 import { removeServer } from '@/lib/host/servers/remove';
+import { pagedRoute } from '../_http/paged';
 import { orgRoute, type Route } from '../_http/route';
 
 export const serverRoutes: Route[] = [
@@ -101,7 +102,7 @@ export const serverRoutes: Route[] = [
     status: 204,
     handle: ({ actor, body }) => answerReview(actor, body),
   }),
-  orgRoute({
+  pagedRoute({
     method: 'GET',
     path: 'my/servers',
     summary: 'List the servers that you may use',
@@ -109,7 +110,7 @@ export const serverRoutes: Route[] = [
     query: MyQuery,
     handle: ({ actor, query }) => myServers(actor, query),
   }),
-  orgRoute({
+  pagedRoute({
     method: 'GET',
     path: 'my/resources',
     summary: 'List the resources and templates that you may attach',
@@ -117,7 +118,7 @@ export const serverRoutes: Route[] = [
     query: MyQuery,
     handle: ({ actor, query }) => myResources(actor, query),
   }),
-  orgRoute({
+  pagedRoute({
     method: 'GET',
     path: 'my/prompts',
     summary: 'List the prompts that you may start',

@@ -3,8 +3,10 @@ import { z } from 'zod';
 import { inOrg, type Tx } from '@/db/in-org';
 import { orgs } from '@/db/schema/orgs';
 import { type Actor, authorise } from '@/lib/host/access/actor';
+import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { lockMembership } from '@/lib/host/members/guards';
+import { stopTurnsWhere } from '@/lib/host/turn/stop';
 import { conflict, parse } from '@/lib/platform/errors';
 import { Allowance } from './allowance';
 import { asOperator, type Operator } from './operator';
@@ -46,6 +48,8 @@ export async function changeOrg(operator: Operator, slug: string, input: unknown
     if (egressAllow) await setAllowances(tx, operator, before.egressAllow, egressAllow);
     if (suspended !== undefined && suspended !== before.suspended) {
       await tx.update(orgs).set({ suspendedAt: suspended ? sql`now()` : null });
+      if (suspended) await stopTurnsWhere(tx, sql`true`, null);
+      announceAccessChange(tx);
       const type = suspended ? 'organisation.suspended' : 'organisation.reinstated';
       await recordChange(tx, operator, type, { before: { suspended: !suspended }, after: { suspended } });
     }

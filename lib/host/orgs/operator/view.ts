@@ -11,6 +11,8 @@ export type OrgSummary = {
   slug: string;
   name: string;
   members: number;
+  /** False while its only member is the owner who has yet to accept the first invitation. */
+  joined: boolean;
   suspended: boolean;
   egressAllow: string[];
   createdAt: Date;
@@ -19,8 +21,9 @@ export type OrgSummary = {
 export async function summary(tx: Tx): Promise<OrgSummary> {
   const { slug, name, egressAllow, createdAt } = orgs;
   const members = sql<number>`(select count(*)::int from members where deactivated_at is null)`;
+  const joined = sql<boolean>`(select count(*) > 1 or bool_or(last_sign_in_at is not null or operator) from members)`;
   const suspended = sql<boolean>`${orgs.suspendedAt} is not null`;
-  return only(await tx.select({ slug, name, members, suspended, egressAllow, createdAt }).from(orgs));
+  return only(await tx.select({ slug, name, members, joined, suspended, egressAllow, createdAt }).from(orgs));
 }
 
 export async function requireOrgId(slug: string): Promise<string> {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { inOrg } from '@/db/in-org';
 import { SSO_MODES, sessions, ssoProviders } from '@/db/schema/sign-in';
 import { authorise } from '@/lib/host/access/actor';
+import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { loadMember } from '@/lib/host/members/view';
 import { conflict, parse } from '@/lib/platform/errors';
@@ -31,6 +32,7 @@ export async function setSsoMode(actor: Caller, input: unknown): Promise<SsoView
       await tx
         .delete(sessions)
         .where(and(eq(sessions.method, 'password'), actor.sessionId ? ne(sessions.id, actor.sessionId) : undefined));
+      announceAccessChange(tx);
     }
     await tx.update(ssoProviders).set({ mode });
     await record(tx, { type: 'sso.changed', actor, payload: { before: { mode: before.mode }, after: { mode } } });

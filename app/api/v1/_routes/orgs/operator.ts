@@ -5,7 +5,6 @@ import { removeOrg } from '@/lib/host/orgs/operator/remove';
 import { listOrgs } from '@/lib/host/orgs/operator/view';
 import { completeSetup, Setup } from '@/lib/host/orgs/setup';
 import { PageQuery } from '@/lib/host/paging';
-import { authenticateOperator as operatorOf } from '../../_http/authenticate';
 import { operatorRoute, orgRoute, publicRoute, type Route } from '../../_http/route';
 
 export const operatorRoutes: Route[] = [
@@ -23,35 +22,35 @@ export const operatorRoutes: Route[] = [
     summary: 'Create an organisation',
     body: NewOrg,
     status: 201,
-    handle: async ({ request, body }) => createOrg(await operatorOf(request), body),
+    handle: ({ operator, body }) => createOrg(operator, body),
   }),
   operatorRoute({
     method: 'GET',
     path: 'orgs',
     summary: 'List organisations',
     query: PageQuery,
-    handle: async ({ request, query }) => listOrgs(await operatorOf(request), query),
+    handle: ({ operator, query }) => listOrgs(operator, query),
   }),
   operatorRoute({
     method: 'PATCH',
     path: 'orgs/{org}',
     summary: 'Suspend or reinstate an organisation, or set its allowed private addresses',
     body: OrgChange,
-    handle: async ({ request, params, body }) => changeOrg(await operatorOf(request), params.org, body),
+    handle: ({ operator, params, body }) => changeOrg(operator, params.org, body),
   }),
   operatorRoute({
     method: 'DELETE',
     path: 'orgs/{org}',
     summary: 'Delete a suspended organisation and all its data',
     status: 204,
-    handle: async ({ request, params }) => removeOrg(await operatorOf(request), params.org),
+    handle: ({ operator, params }) => removeOrg(operator, params.org),
   }),
   operatorRoute({
     method: 'POST',
     path: 'orgs/{org}/owner-invitation',
     summary: 'Replace the first owner’s invitation, while nobody has joined',
     status: 201,
-    handle: async ({ request, params }) => reinviteOwner(await operatorOf(request), params.org),
+    handle: ({ operator, params }) => reinviteOwner(operator, params.org),
   }),
   orgRoute({
     method: 'POST',

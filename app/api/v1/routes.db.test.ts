@@ -1,0 +1,211 @@
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { inOrg } from '@/db/in-org';
+import { sessions } from '@/db/schema/sign-in';
+import { apiClient } from '@/e2e/support/api';
+import { deskScene, REPLY } from '@/e2e/support/desk';
+import { operatorApi, testOrg } from '@/e2e/support/org';
+import { dispatch } from './_http/dispatch';
+import { routes } from './_routes/all';
+
+const BASE = 'http://127.0.0.1:3000/api/v1';
+const named = routes.map((route) => ({ ...route, name: `${route.method} ${route.path.replace('orgs/{org}/', '')}` }));
+const inScope = (wanted) => named.filter(({ scope }) => scope === wanted);
+
+// Who may use what, stated apart from the routes. A route that none of these name is the console's.
+const PUBLIC = ['GET oauth-client', 'GET openapi.json', 'GET policy.schema.json', 'POST setup'];
+const OWN_ACCOUNT = / (my\/(profile|password|sessions|tokens|connections)|servers\/\{slug\}\/connect$)/;
+const CHAT = / (conversations|approvals|inputs|grants|attachments|completions|my\/(servers|resources|prompts|models))/;
+const CHANGES_NOTHING = /^GET |^POST (policy\/(check|preview|simulate|replay|reach)|audit\/verify)$/;
+const OWNERS_ONLY = /^(PUT|DELETE) (sso|retention)|^POST erasures/;
+
+function rolesFor(name) {
+  if (name === 'POST egress-allow') return [];
+  if (OWN_ACCOUNT.test(name)) return ['owner', 'admin', 'auditor', 'member'];
+  if (CHAT.test(name)) return ['owner', 'admin', 'member'];
+  if (CHANGES_NOTHING.test(name)) return ['owner', 'admin', 'auditor'];
+  return OWNERS_ONLY.test(name) ? ['owner'] : ['owner', 'admin'];
+}
+
+const pathOf = (route, org, value = (_param) => randomUUID() as string) =>
+  route.path.replace('{org}', org.slug).replace(/\{(\w+)\}/g, (_, param) => value(param));
+
+async function statusOf(token, { method }, path, body: unknown = {}) {
+  const response = await apiClient(BASE, token, dispatch).fetch(method, path, method === 'GET' ? undefined : body);
+  if (response.headers.get('content-type')?.includes('event-stream')) await response.body.cancel();
+  else await response.arrayBuffer();
+  return response.status;
+}
+
+test('the list of routes is the only way in: there is no other handler, and no server action', () => {
+  expect(
+    inScope('public')
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(PUBLIC);
+  const files = ['app', 'lib'].flatMap((top) => readdirSync(top, { recursive: true }).map((file) => `${top}/${file}`));
+  expect(files.filter((file) => /^app\/(?!.*\/_).*\/route\.ts$/.test(file)).sort()).toEqual([
+    'app/api/auth/[org]/[...nextauth]/route.ts',
+    'app/api/health/live/route.ts',
+    'app/api/health/route.ts',
+    'app/api/oauth/callback/route.ts',
+    'app/api/v1/[...path]/route.ts',
+    'app/client-metadata.json/route.ts',
+  ]);
+  const sources = files.filter((file) => /\.tsx?$/.test(file));
+  expect(sources.filter((file) => /['"]use server['"]/.test(readFileSync(file, 'utf8')))).toEqual([]);
+});
+
+test('each route admits its roles, and refuses the others, an outsider and another organisation’s owner', async () => {
+  const [org, other] = [await testOrg(), await testOrg()];
+  const people = { owner: org.owner };
+  for (const role of ['admin', 'auditor', 'member']) people[role] = await org.addMember({ role });
+
+  for (const route of [...inScope('org'), ...inScope('operator')]) {
+    const { name, scope } = route;
+    const body = name === 'POST egress-allow' ? { host: '127.0.0.1' } : {};
+    const status = (token) => statusOf(token, route, pathOf(route, org), body);
+    expect.soft([await status(null), await status('gate_unknown')], `${name} for outsiders`).toEqual([401, 401]);
+    expect.soft(await status(other.owner.token), `${name} from elsewhere`).toBe(scope === 'org' ? 404 : 403);
+    if (scope === 'org') expect.soft(await status(process.env.GATEHOUSE_OPERATOR_TOKEN), name).toBe(401);
+
+    const admitted = [];
+    for (const [role, { token }] of Object.entries(people)) {
+      const answered = await status(token);
+      expect.soft(answered, `${name} for ${role}`).toBeLessThan(500);
+      if (answered !== 403 && answered !== 401) admitted.push(role);
+    }
+    expect.soft(admitted, name).toEqual(scope === 'org' ? rolesFor(name) : []);
+  }
+});
+
+test('the host’s functions do the authorising themselves', async () => {
+  const { actor } = (await testOrg()).owner;
+  for (const { name, needs, handle } of inScope('org')) {
+    const refused = async () =>
+      handle({
+        actor: { ...actor, permissions: actor.permissions.filter((permission) => permission !== needs) },
+        request: new Request(BASE),
+        params: new Proxy({}, { get: () => randomUUID() }),
+        query: {},
+        body: {},
+      });
+    await expect.soft(refused(), name).rejects.toMatchObject({ status: 403 });
+  }
+});
+
+/** One of everything that a path can name, by how the path starts. All that is personal is the owner's. */
+async function furnish() {
+  const image = { content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] };
+  const { org, api, chat, model, audit } = await deskScene({
+    tools: { reply: { run: () => image } },
+    groups: ['support'],
+  });
+  const [first] = (await chat.call([REPLY], [['desk__reply', { to: 'b@example.com' }]])).pending;
+  const { pending } = await chat.answer(first, 'approve', { remember: true });
+  const session = { memberId: org.owner.actor.memberId, hash: 'none', method: 'password', device: 'Test' } as const;
+  await inOrg(org.id, (tx) => tx.insert(sessions).values({ ...session, expiresAt: new Date(Date.now() + 600_000) }));
+  const firstOf = async (list) => (await api.get(list)).items[0].id;
+  const created = async (...request) => (await api.post(...request)).id;
+  const personal = {
+    conversations: chat.id,
+    approvals: pending[0].id,
+    inputs: pending[0].id,
+    grants: await firstOf('grants'),
+    attachments: await created('attachments?name=a.txt', 'Text'),
+    'my/sessions': await firstOf('my/sessions'),
+    'my/tokens': await created('my/tokens', { name: 'Spare', scopes: ['chat'] }),
+  };
+  const shared = {
+    members: (await org.addMember()).actor.memberId,
+    groups: 'support',
+    models: 'test',
+    servers: 'desk',
+    'my/connections': 'desk',
+    'policy/revisions': '1',
+    webhooks: await created('webhooks', { name: 'Hook', kind: 'events', url: model.baseUrl }),
+    audit: (await audit('call.decided'))[0].id,
+    'audit/calls': first.callId,
+    'audit/conversations': chat.id,
+  };
+  return { org, personal, objects: { ...personal, ...shared }, inner: { callId: first.callId, block: '0' } };
+}
+
+/** Valid bodies, so that a refusal of the body does not hide the one looked for. */
+const BODIES = {
+  'POST conversations/{id}/messages': { text: 'Hello' },
+  'POST approvals/{id}': { decision: 'deny' },
+  'POST inputs/{id}': { action: 'cancel' },
+  'PUT members/{id}/budget': { budget: 1 },
+};
+
+test('another organisation’s or person’s object is a 404, on every route that names one', async () => {
+  const { org, personal, objects, inner } = await furnish();
+  const [other, colleague] = [await testOrg(), await org.addMember({ role: 'owner' })];
+  const cases = inScope('org')
+    .filter(({ name }) => name.includes('{'))
+    .map((route) => {
+      const kind = route.name.match(/ (.*?)\/\{/)[1];
+      expect(objects, `an object for ${route.name}`).toHaveProperty([kind]);
+      const status = ({ token }, at) =>
+        statusOf(
+          token,
+          route,
+          pathOf(route, at, (param) => inner[param] ?? objects[kind]),
+          BODIES[route.name],
+        );
+      return { ...route, kind, status };
+    });
+
+  for (const { name, kind, status } of cases) {
+    expect.soft(await status(other.owner, other), `${name} from elsewhere`).toBe(404);
+    if (kind in personal) expect.soft(await status(colleague, org), `${name} by a colleague`).toBe(404);
+  }
+  // The objects are real: their owner finds them. Deletions go last, a conversation's after its grant's.
+  const order = ['GET', 'PATCH', 'PUT', 'POST', 'DELETE'];
+  for (const { name, kind, status } of cases
+    .reverse()
+    .sort((a, b) => order.indexOf(a.method) - order.indexOf(b.method))) {
+    if (!['inputs', 'my/connections'].includes(kind)) expect.soft(await status(org.owner, org), name).not.toBe(404);
+  }
+});
+
+test('bad input is refused on every route, and is never the host’s failure', async () => {
+  const org = await testOrg();
+  const { paths } = await operatorApi().get('openapi.json');
+  for (const route of named) {
+    const token = route.scope === 'org' ? org.owner.token : process.env.GATEHOUSE_OPERATOR_TOKEN;
+    const { parameters, requestBody } = paths[`/api/v1/${route.path}`][route.method.toLowerCase()];
+    const path = pathOf(route, org);
+    const tries = [];
+    if (route.name.includes('{'))
+      tries.push(...["it's", '%00', '9'.repeat(30)].map((bad) => [pathOf(route, org, () => bad)]));
+    for (const { name } of parameters.filter((parameter) => parameter.in === 'query')) {
+      tries.push([`${path}?${name}=it's`], [`${path}?${name}=${'9'.repeat(30)}`]);
+    }
+    const fields = Object.keys(requestBody?.content['application/json']?.schema?.properties ?? {});
+    if (requestBody) {
+      tries.push(...['null', '[]', '{"a":'].map((body) => [path, body]));
+      for (const bad of ['a\0b', ['a\0b'], 1e30])
+        tries.push([path, Object.fromEntries(fields.map((field) => [field, bad]))]);
+    }
+    for (const [url, body] of tries) {
+      expect
+        .soft(await statusOf(token, route, url, body), `${route.method} ${url} ${JSON.stringify(body)}`)
+        .toBeLessThan(500);
+    }
+  }
+  const wrongMethod = await org.owner.api.send('PUT', 'members');
+  expect([wrongMethod.status, wrongMethod.headers.get('allow')]).toEqual([405, 'GET, POST']);
+  expect((await org.owner.api.send('POST', 'groups', ' '.repeat(5 * 2 ** 20))).body.code).toBe('over_limit');
+});
+
+test('every list takes a cursor and a limit', async () => {
+  const org = await testOrg();
+  for (const { name, query } of inScope('org').filter(({ name }) => /^GET [^{]*$/.test(name))) {
+    const answer = await org.owner.api.get(name.slice(4));
+    if (answer.next !== undefined)
+      expect.soft(Object.keys(query?.shape ?? {}), name).toEqual(expect.arrayContaining(['cursor', 'limit']));
+  }
+});

@@ -1,0 +1,152 @@
+import { eq, sql } from 'drizzle-orm';
+import { expect, test } from 'vitest';
+import { inOrg } from '@/db/in-org';
+import { tokens } from '@/db/schema/accounts';
+import { grants } from '@/db/schema/approvals';
+import { connections } from '@/db/schema/credentials';
+import { inProcess, joinedMember, visitor } from '@/e2e/support/accounts';
+import { apiClient } from '@/e2e/support/api';
+import { deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
+import { oauthWorld } from '@/e2e/support/oauth-world';
+import { operatorApi, testOrg } from '@/e2e/support/org';
+import { latch, obedient, openChat } from '@/e2e/support/scene';
+import { PASSWORD } from '@/e2e/support/sign-in';
+import { getConversation } from '@/lib/host/conversations/read';
+
+const codeOf = async (person, ...request) => (await person.api.send(...request)).body.code;
+
+const WAYS_OUT = {
+  'deactivating a member': (org, id) => org.owner.api.post(`members/${id}/deactivate`),
+  'making a member an auditor': (org, id) => org.owner.api.patch(`members/${id}`, { role: 'auditor' }),
+  'suspending the organisation': (org) => operatorApi().patch(`orgs/${org.slug}`, { suspended: true }),
+};
+
+test.each(Object.keys(WAYS_OUT))(
+  '%s stops their turns, cards and streams, and nothing further is sent',
+  async (way) => {
+    const held = latch();
+    const { org, api, model, servers } = await deskScene({
+      tools: { search: { run: () => held.opened.then(() => 'Late') } },
+      model: async (request) => {
+        if (request.lastUserText.startsWith('Slowly')) await held.opened;
+        return obedient(request);
+      },
+    });
+    const ada = await org.addMember();
+    const [waiting, calling, thinking] = [await openChat(ada), await openChat(ada), await openChat(ada)];
+    const [card] = (await waiting.call([REPLY])).pending;
+    await calling.post(JSON.stringify([[SEARCH], [['wiki__search']]]));
+    await thinking.post('Slowly [[["wiki__search"]]]');
+    const stream = await thinking.watch();
+    await expect.poll(() => [servers.desk.calls().length, model.requests.length]).toEqual([1, 3]);
+
+    await WAYS_OUT[way](org, ada.actor.memberId);
+    await stream.ended;
+    await expect
+      .poll(() => model.requests.find(({ lastUserText }) => lastUserText.startsWith('Slowly')).signal.aborted)
+      .toBe(true);
+    held.open();
+    expect([401, 403]).toContain((await ada.api.send('POST', `approvals/${card.id}`, { decision: 'approve' })).status);
+
+    // Let back in, they find everything ended, and nothing resumes.
+    await operatorApi().patch(`orgs/${org.slug}`, { suspended: false });
+    await api.post(`members/${ada.actor.memberId}/reactivate`);
+    await api.patch(`members/${ada.actor.memberId}`, { role: 'member' });
+    const read = ({ id }) => getConversation(ada.actor, id);
+    expect(await Promise.all([waiting, calling, thinking].map(read))).toMatchObject(
+      Array(3).fill({ status: 'idle', pending: [], failure: { code: 'stopped' } }),
+    );
+    expect([servers.desk.calls().length, servers.wiki.calls().length, model.requests.length]).toEqual([1, 0, 3]);
+  },
+);
+
+test('deactivation ends sessions, tokens, links, grants and server credentials, and reactivation revives none', async () => {
+  const world = await oauthWorld();
+  await world.add();
+  const { org, api } = await deskScene({ org: world.org });
+  const ada = await joinedMember(org, { role: 'admin' });
+  const script = {
+    api: apiClient(`http://127.0.0.1:3000/api/v1/orgs/${org.slug}`, await ada.createToken(), inProcess),
+  };
+  await world.signIn(ada, 'ada');
+  const chat = await openChat(ada);
+  await chat.answer((await chat.call([REPLY])).pending[0], 'approve', { remember: true });
+  const kept = await ada.api.post('members', { email: 'spare@example.com', role: 'admin' });
+  const held = () =>
+    inOrg(org.id, async (tx) => [
+      await tx.$count(grants),
+      await tx.$count(connections, eq(connections.memberId, ada.id)),
+    ]);
+  expect(await held()).toEqual([1, 1]);
+
+  const signIn = async () =>
+    (await visitor(org).auth('callback/password', { email: ada.email, password: PASSWORD })).status;
+  await api.post(`members/${ada.id}/deactivate`);
+  expect([await signIn(), ...(await held())]).toEqual([401, 0, 0]);
+  await api.post(`members/${ada.id}/reactivate`);
+  expect(await signIn()).toBe(200);
+  for (const old of [ada, script]) expect(await codeOf(old, 'GET', 'my/profile')).toBe('unauthenticated');
+  const token = kept.inviteUrl.split('/').at(-1);
+  expect((await visitor(org).auth('callback/link', { token, password: PASSWORD })).status).toBe(410);
+});
+
+test('an organisation keeps an owner, and an admin cannot reach above their role', async () => {
+  const org = await testOrg();
+  const [first, admin] = [org.owner, await org.addMember({ role: 'admin' })];
+  const path = ({ actor }) => `members/${actor.memberId}`;
+  expect(await codeOf(first, 'PATCH', path(first), { role: 'admin' })).toBe('last_owner');
+  expect(await codeOf(first, 'POST', `${path(first)}/deactivate`)).toBe('last_owner');
+  for (const request of [
+    ['PATCH', path(admin), { role: 'owner' }],
+    ['POST', 'members', { email: 'spare@example.com', role: 'auditor' }],
+    ['PATCH', path(first), { email: 'mine@example.com' }],
+    ['POST', `${path(first)}/link`],
+    ['POST', `${path(first)}/deactivate`],
+  ]) {
+    expect(await codeOf(admin, ...request)).toBe('forbidden');
+  }
+
+  const second = await org.addMember({ role: 'owner' });
+  await Promise.all([first, second].map((owner) => owner.api.send('POST', `${path(owner)}/deactivate`)));
+  const owners = (await admin.api.get('members?role=owner')).items;
+  expect(owners.filter(({ status }) => status !== 'deactivated')).toHaveLength(1);
+});
+
+test('a group must exist to be joined, and cannot be deleted while the policy names it', async () => {
+  const { org, api, publish } = await deskScene();
+  const invite = { email: 'ada@example.com', groups: [' SUPPORT '] };
+  expect(await codeOf(org.owner, 'POST', 'members', invite)).toBe('unknown_group');
+  await api.post('groups', { name: 'Support' });
+  const ada = await api.post('members', invite);
+  expect(await codeOf(org.owner, 'POST', 'members', { email: ' ADA@example.com' })).toBe('email_taken');
+  expect((await api.get('groups')).items).toEqual([{ name: 'support', members: 1 }]);
+  await publish({ servers: { desk: { trust: 'trusted', groups: ['support'] } } });
+  expect(await codeOf(org.owner, 'DELETE', 'groups/support')).toBe('group_in_use');
+  await publish({});
+  await api.delete('groups/Support');
+  expect((await api.get(`members/${ada.id}`)).groups).toEqual([]);
+});
+
+test('a token is scoped, expiring, stored hashed and shown once', async () => {
+  const org = await testOrg();
+  const make = async ({ api }, terms) => {
+    const made = await api.post('my/tokens', { name: 'Script', ...terms });
+    return { ...made, api: apiClient(`http://127.0.0.1:3000/api/v1/orgs/${org.slug}`, made.token, inProcess) };
+  };
+  const reader = await make(org.owner, { scopes: ['console:read', 'self'], expiresInDays: 1 });
+  expect((await reader.api.get('members')).items).toHaveLength(1);
+  expect(await codeOf(reader, 'POST', 'groups', { name: 'x' })).toBe('forbidden');
+  expect(await codeOf(reader, 'POST', 'my/tokens', { name: 'More', scopes: ['chat'] })).toBe('forbidden');
+  expect(await codeOf(org.owner, 'POST', 'my/tokens', { name: 'More', scopes: ['operator'] })).toBe('forbidden');
+  const child = await make(reader, { scopes: ['self'], expiresInDays: 300 });
+  expect(Date.parse(child.expiresAt) - Date.parse(reader.expiresAt)).toBeLessThan(60_000);
+
+  const stored = await inOrg(org.id, (tx) => tx.select().from(tokens));
+  const shown = [stored, await reader.api.get('my/tokens'), await org.owner.api.get('audit/export')];
+  expect(JSON.stringify(shown)).not.toContain(reader.token);
+
+  await org.owner.api.delete(`my/tokens/${child.id}`);
+  expect(await codeOf(child, 'GET', 'my/profile')).toBe('unauthenticated');
+  await inOrg(org.id, (tx) => tx.update(tokens).set({ expiresAt: sql`now()` }));
+  expect(await codeOf(reader, 'GET', 'my/profile')).toBe('unauthenticated');
+});
