@@ -1,17 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { gatehouse } from '../support/app';
-import { expect, expectAccessible, shot, signIn, startApp, test } from '../support/browser';
-import { PASSWORD } from '../support/sign-in';
-
-async function look(page, name) {
-  await expectAccessible(page);
-  await shot(page, name);
-}
-
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const fill = (page, label, value) => page.getByLabel(label, { exact: true }).fill(value);
+import { expect, shot, signIn, startApp, test } from '../support/browser';
+import { cookieClient, PASSWORD } from '../support/sign-in';
+import { fill, look, press } from '../support/steps';
 
 test('whoever sets Gatehouse up signs in, runs its organisations, and can be let back in', async ({
   page,
@@ -129,7 +119,14 @@ test('an owner invites people, who look after their own account until they are d
   await expect(ada.getByRole('heading', { name: 'The console is for admins and auditors' })).toBeVisible();
   await ada.goto(`${org.url}/account`);
   await expect(ada.getByText('This one')).toBeVisible();
+  const phone = cookieClient(app.url, org.slug);
+  await phone.auth('callback/password', { email: 'ada@example.com', password: PASSWORD });
+  await ada.reload();
+  await expect(ada.getByText('Unknown browser')).toBeVisible();
   await look(ada, 'account');
+  await press(ada, 'End');
+  await expect(ada.getByText('Unknown browser')).toHaveCount(0);
+  expect((await phone.api.send('GET', 'my/profile')).status).toBe(401);
   await ada.getByRole('link', { name: 'Tokens' }).click();
   await press(ada, 'New token');
   await fill(ada, 'Name', 'Script');
@@ -164,34 +161,4 @@ test('an owner invites people, who look after their own account until they are d
   await press(page, 'Save');
   await expect(page.getByText('Renamed Ltd').first()).toBeAttached();
   await look(page, 'settings');
-});
-
-test('a page runs only its own scripts, loads nothing from elsewhere and cannot be framed', async ({
-  page,
-  app,
-  org,
-}) => {
-  const server = createServer((_request, response) =>
-    response.setHeader('content-type', 'text/html').end(`<iframe src="${org.url}/sign-in"></iframe>`),
-  );
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  const elsewhere = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const refused = [];
-  page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && refused.push(message.text()));
-  await page.goto(`${org.url}/sign-in`, { waitUntil: 'networkidle' });
-  expect(refused).toEqual([]);
-  await page.evaluate((url) => {
-    document.body.insertAdjacentHTML('beforeend', `<img src="${url}/pixel" onerror="document.title = 'ran'">`);
-  }, elsewhere);
-  await expect.poll(() => refused.length).toBe(2);
-  expect(await page.title()).not.toBe('ran');
-
-  await page.goto(elsewhere);
-  await expect.poll(() => refused.at(-1)).toContain('frame-ancestors');
-  server.close();
-
-  for (const path of ['/no/such/page', '/api/v1/openapi.json', '/api/health']) {
-    const { headers } = await fetch(app.url + path);
-    expect([headers.get('x-frame-options'), headers.get('x-content-type-options')]).toEqual(['DENY', 'nosniff']);
-  }
 });

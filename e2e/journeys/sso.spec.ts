@@ -1,7 +1,7 @@
 import { createOrg } from '../support/app-org';
 import { expect, signIn, test } from '../support/browser';
-import { fill, look, press } from '../support/forms';
 import { startOidcProvider } from '../support/oidc-provider';
+import { fill, look, press } from '../support/steps';
 
 async function passProvider(page, account) {
   await fill(page, 'Account', account);

@@ -12,7 +12,11 @@ import { discover } from './discover';
 import { lockProvider, providerFetch } from './provider';
 import { recordedProvider, type SsoView, ssoView } from './view';
 
-const Text = z.string().trim().max(500);
+const Text = z
+  .string()
+  .trim()
+  .max(500)
+  .regex(/^\P{Cc}*$/u, 'Use one line of plain text.');
 const Domain = z
   .string()
   .trim()
