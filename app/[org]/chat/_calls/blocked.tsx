@@ -2,11 +2,13 @@ import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/app/_components/button';
 import type { CallView } from '@/lib/host/conversations/views';
-import { blockingSource, remedy, sentence } from '@/lib/host/policy/reasons';
+import { blockingSource, remedy } from '@/lib/host/policy/reasons';
 import { useChatActions } from '../_state/chat-actions';
+import { useSentence } from '../_state/use-offer';
 
 export function Blocked({ call }: { call: CallView }): ReactNode {
   const { sources, retryBefore, running } = useChatActions();
+  const sentence = useSentence();
   const refusals = call.reasons.filter(({ outcome }) => outcome === 'deny');
   const blocking = refusals.map(blockingSource);
   // Sources are in the order in which they were read, so going back before the first leaves all of them behind.

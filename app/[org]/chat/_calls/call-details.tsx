@@ -4,8 +4,8 @@ import { Disclosure } from '@/app/_components/disclosure';
 import { apiUrl } from '@/app/_lib/api';
 import type { CallView, ResultBlock, ResultView } from '@/lib/host/conversations/views';
 import { strictest } from '@/lib/host/policy/levels';
-import { sentence } from '@/lib/host/policy/reasons';
 import { OutsideLink } from '../_markdown/outside-link';
+import { useSentence } from '../_state/use-offer';
 import { Structured } from './structured';
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -72,6 +72,7 @@ function Output({ result }: { result: ResultView }): ReactNode {
 }
 
 export function CallDetails({ call }: { call: CallView }): ReactNode {
+  const sentence = useSentence();
   const outcome = strictest(call.reasons);
   const reasons = new Set(call.reasons.filter((reason) => reason.outcome === outcome).map(sentence));
   return (

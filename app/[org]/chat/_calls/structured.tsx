@@ -28,7 +28,7 @@ export function Structured({ label, value, nested }: { label: string; value: unk
     if (headers.length > MOST_COLUMNS) return json();
     const columns = headers.map((header) => ({
       header,
-      cell: (row: Row) => show(row[header]),
+      cell: (row: Row) => show(Object.hasOwn(row, header) ? row[header] : null),
       className: 'align-top',
     }));
     return (

@@ -6,8 +6,7 @@ import { VisibleText } from '@/app/_components/visible-text';
 import { formatList } from '@/app/_lib/format';
 import type { PendingView } from '@/lib/host/conversations/views';
 import type { Effect } from '@/lib/host/policy/levels';
-import { sentence } from '@/lib/host/policy/reasons';
-import { OfferContext, useServerName } from '../_state/use-offer';
+import { OfferContext, useSentence, useServerName } from '../_state/use-offer';
 import { ArgumentList } from './argument-list';
 
 export type Approval = Extract<PendingView, { kind: 'approval' }>;
@@ -22,6 +21,7 @@ const effects: Record<Effect, [string, Tone]> = {
 /** What will happen, where the data goes, and why it asks. */
 export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode {
   const nameOf = useServerName();
+  const sentence = useSentence();
   const own = approval.group === null;
   const closes = use(OfferContext).servers?.find(({ slug }) => slug === approval.server)?.closes ?? [];
   const [effect, tone] = effects[approval.effect];

@@ -1,7 +1,8 @@
-import { AtSign, FileText, Image, type LucideIcon, SquareSlash, Upload as UploadIcon, X } from 'lucide-react';
+import { AtSign, FileText, type LucideIcon, SquareSlash, Upload as UploadIcon, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Meter } from '@/app/_components/bar-chart';
 import { IconButton } from '@/app/_components/button';
+import { apiUrl } from '@/app/_lib/api';
 import { formatBytes } from '@/app/_lib/format';
 import { type ChangeDraft, type Draft, hasExtras } from '../_state/use-draft';
 import { useServerName } from '../_state/use-offer';
@@ -9,18 +10,24 @@ import type { Upload } from './use-uploads';
 
 function Chip({
   icon: Icon,
+  picture,
   name,
   onRemove,
   children,
 }: {
   icon: LucideIcon;
+  picture?: string;
   name: string;
   onRemove: () => void;
   children: ReactNode;
 }): ReactNode {
   return (
     <li className="flex h-8 max-w-full items-center gap-2 rounded-lg border bg-surface ps-2.5 pe-0.5 text-sm">
-      <Icon className="text-muted" />
+      {picture ? (
+        <img src={picture} alt="" className="-ms-1.5 size-6 rounded object-cover" />
+      ) : (
+        <Icon className="text-muted" />
+      )}
       <span className="max-w-64 truncate font-medium">{name}</span>
       <span className="max-w-32 shrink-0 truncate text-xs text-muted">{children}</span>
       <IconButton label={`Remove ${name}`} icon={X} onClick={onRemove} />
@@ -60,7 +67,8 @@ export function Chips({
       {draft.attachments.map(({ id, name, mediaType, size }) => (
         <Chip
           key={id}
-          icon={mediaType.startsWith('image/') ? Image : FileText}
+          icon={FileText}
+          picture={mediaType.startsWith('image/') ? apiUrl(`attachments/${id}`) : undefined}
           name={name}
           onRemove={() =>
             change(({ attachments }) => ({ attachments: attachments.filter((other) => other.id !== id) }))

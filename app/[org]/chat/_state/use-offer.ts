@@ -3,6 +3,7 @@ import { withQuery } from '@/app/_lib/api';
 import { type Query, useApi } from '@/app/_lib/use-api';
 import type { MyModels } from '@/lib/host/models/list';
 import { UPLOAD } from '@/lib/host/policy/levels';
+import { type Reason, sentence } from '@/lib/host/policy/reasons';
 import type { MyServer } from '@/lib/host/servers/mine';
 
 /** A chat's model and servers. Null is the default model, and every server. */
@@ -19,4 +20,17 @@ export const OfferContext = createContext<{ servers?: MyServer[]; models?: MyMod
 export function useServerName(): (slug: string) => string {
   const { servers } = use(OfferContext);
   return (slug) => (slug === UPLOAD ? 'Attachments' : (servers?.find((server) => server.slug === slug)?.name ?? slug));
+}
+
+/** A reason as a sentence, with each server under the name that the member knows it by. */
+export function useSentence(): (reason: Reason) => string {
+  const nameOf = useServerName();
+  const named = (slug: string): string => (slug === UPLOAD ? slug : nameOf(slug));
+  return ({ server, source, sources, ...reason }) =>
+    sentence({
+      ...reason,
+      server: server && named(server),
+      source: source && named(source),
+      sources: sources?.map(named),
+    });
 }
