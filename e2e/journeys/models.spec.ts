@@ -97,9 +97,17 @@ test('an admin adds a model, sees what it costs and sets budgets', async ({ page
     await expect(chat.say('More')).rejects.toThrow(/budget_spent/);
 
     await page.getByRole('tab', { name: 'By server' }).click();
-    await expect(page.getByRole('row', { name: /wiki/ }).getByRole('cell').nth(1)).toHaveText('1');
+    await expect(page.getByRole('row', { name: /wiki/ }).getByRole('cell')).toHaveText([
+      'wiki',
+      '100%',
+      '1',
+      '0',
+      '0',
+      '$0.00',
+    ]);
     await page.getByRole('tab', { name: 'By model' }).click();
-    await expect(page.getByRole('row', { name: /qwen3/ })).toBeVisible();
+    await expect(page.getByRole('row', { name: /qwen3/ })).toContainText(/100%.*\$6\.00/);
+    await shot(page, 'usage-by-model');
     await page.getByRole('button', { name: 'Previous month' }).click();
     await expect(page.getByText(/Nothing was used in/)).toBeVisible();
     await shot(page, 'usage-empty');

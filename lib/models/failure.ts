@@ -19,7 +19,7 @@ const fieldsOf = (error: unknown): ProviderError =>
   typeof error === 'object' && error ? error : { message: String(error) };
 
 const tooLong =
-  /context.{0,12}(length|window|size)|(prompt|input) is too long|too many (input )?tokens|exceeds the maximum number of tokens/i;
+  /context.{0,12}(length|window|size|limit)|(prompt|input) is too long|too many (input )?tokens|exceeds the maximum number of tokens/i;
 
 /** `fetch` wraps what the network did as a cause. The guard's own refusals have a code. */
 const isFetchFailure = (error: unknown): boolean =>

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { attachments } from '@/db/schema/attachments';
-import { callsOf, newChat } from '@/e2e/models/chat';
+import { answerOf, callsOf, newChat } from '@/e2e/models/chat';
 import { pdf, png } from '@/e2e/models/files';
 import { setUp } from '@/e2e/models/set-up';
 import { testOrg } from '@/e2e/support/org';
@@ -44,9 +44,9 @@ test('text, PDFs and images reach a model in a form that it takes, or are refuse
   const [photo, scan, ...readable] = await Promise.all([
     upload(api, 'photo.png', png),
     upload(api, 'scan.pdf', pdf()),
-    upload(api, 'plan.pdf', pdf('Launch in March')),
+    upload(api, 'plan.pdf', Buffer.concat([Buffer.from('\ufeff\r\n'), pdf('Launch in March')])),
     upload(api, 'unicode.csv', Buffer.from('\ufeffname\r\nZoë', 'utf16le')),
-    upload(api, 'excel.csv', Buffer.from('name\r\nRenée', 'latin1')),
+    upload(api, 'excel.csv', Buffer.from('name\rRenée\x92s \x805', 'latin1')),
   ]);
   const chat = await newChat(api);
   await expect(chat.say('Look', { attachments: [photo.id] })).rejects.toThrow(
@@ -63,7 +63,7 @@ test('text, PDFs and images reach a model in a form that it takes, or are refuse
 
   await chat.switchTo('vision');
   await chat.say('Look', { attachments: [photo, ...readable].map(({ id }) => id) });
-  for (const text of ['Launch in March', ']\nname\nZoë', 'name\nRenée'])
+  for (const text of ['Launch in March', ']\nname\nZoë', 'name\nRenée’s €5'])
     expect(steps()[0].lastUserText).toContain(text);
   expect(steps()[0].messages[1].content).toContainEqual({
     type: 'image_url',
@@ -102,4 +102,39 @@ test('a long file is paged, and counts as the upload source', async () => {
   expect((await api.get('audit?type=call.decided&server=web')).items).toMatchObject([
     { decision: 'ask', sources: ['upload'] },
   ]);
+});
+
+test('many long files in one message, and many long results in one step, share the window', async () => {
+  const long = 'word '.repeat(4000);
+  const { api, steps } = await setUp({
+    model: { contextTokens: 16_000 },
+    servers: { wiki: { tools: { page: { run: () => long } } } },
+    answer: ({ results, tools }) =>
+      results.length || !tools.length ? { text: 'Read' } : { calls: Array(16).fill({ name: 'wiki__page' }) },
+  });
+  const files = await Promise.all([1, 2, 3, 4, 5, 6].map((n) => upload(api, `${n}.txt`, long)));
+  await (await newChat(api)).say('Compare', { attachments: files.map(({ id }) => id) });
+  expect(steps()[0].lastUserText.match(/call read_result/g)).toHaveLength(6);
+  expect(
+    steps()[1]
+      .results.join()
+      .match(/call read_result/g),
+  ).toHaveLength(16);
+  for (const { messages } of steps()) expect(JSON.stringify(messages).length).toBeLessThan(16_000 * 3.5);
+});
+
+test('an image that the provider refuses fails its own message, and no later one', async () => {
+  const damaged = png.subarray(0, 30);
+  const holds = ({ messages }, image) => JSON.stringify(messages).includes(`${image.toString('base64')}"`);
+  const { api, steps } = await setUp({
+    model: { images: true },
+    answer: (request) =>
+      holds(request, damaged) ? { status: 400, text: 'Could not process image' } : { text: 'Seen' },
+  });
+  const chat = await newChat(api);
+  const show = async (name, image) => chat.say('Look', { attachments: [(await upload(api, name, image)).id] });
+  expect(JSON.stringify(await show('damaged.png', damaged))).toContain('Could not process image');
+  expect(answerOf(await show('whole.png', png))).toBe('Seen');
+  expect(holds(steps().at(-1), png)).toBe(true);
+  expect(steps().at(-1).messages[1].content).toContain('"damaged.png" is left out');
 });

@@ -16,7 +16,7 @@ export function imageTypeOf(content: Buffer): string | undefined {
 
 /** The type that the bytes show, whatever the name or the browser says. HTML and SVG are plain text here. */
 export function mediaTypeOf(content: Buffer): string | undefined {
-  if (content.toString('latin1', 0, 5) === '%PDF-') return 'application/pdf';
+  if (/^\s*%PDF-/.test(content.toString('utf8', 0, 1_024))) return 'application/pdf';
   const binary = [...decodeText(content.subarray(0, 8_192))].some((character) => character < '\x07');
   return imageTypeOf(content) ?? (binary ? undefined : 'text/plain');
 }
@@ -31,5 +31,6 @@ export function decodeText(content: Buffer): string {
   const mark = content.toString('hex', 0, 2);
   const encoding =
     mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : isUtf8(content) ? 'utf-8' : 'windows-1252';
-  return new TextDecoder(encoding).decode(content);
+  // Without `stream`, Node 20 reads Windows-1252 as Latin-1, and loses the euro sign and curly quotes.
+  return new TextDecoder(encoding).decode(content, { stream: true });
 }

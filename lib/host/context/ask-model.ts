@@ -53,12 +53,12 @@ export async function askModel(question: Question): Promise<ModelAnswer> {
 async function ask(question: Question, onUsage: (usage: Usage) => void): Promise<Omit<ModelAnswer, 'usage'>> {
   const { standing, conversationId, model, history, signal, onDelta } = question;
   const fileIds = history.flatMap(({ parts }) => parts.flatMap((part) => (part.type === 'attachment' ? part.id : [])));
-  const reader = new Reader(model, history, await loadFiles(standing.orgId, conversationId, fileIds));
-  const asking = { ...question, reader, onUsage };
+  const files = await loadFiles(standing.orgId, conversationId, fileIds, model);
+  const asking = { ...question, reader: new Reader(model, history, files), onUsage };
 
   let mostHistory: number | undefined;
   for (let round = 1; ; round += 1) {
-    const { request, origin, offered, historyTokens } = await prepareRequest(asking, mostHistory);
+    const { request, origin, offered, historyTokens, hasMedia } = await prepareRequest(asking, mostHistory);
     const { parts, tokens, failure } = await requestModel(model, standing.egressAllow, {
       ...request,
       cache: true,
@@ -69,6 +69,11 @@ async function ask(question: Question, onUsage: (usage: Usage) => void): Promise
     // The window was smaller than the admin said, or the estimate was low.
     if (failure?.code === 'model_context_exceeded' && history.length > 1 && round < 3) {
       mostHistory = historyTokens / 2;
+      continue;
+    }
+    // One damaged image, from a person or a server, would otherwise fail every later request of the conversation.
+    if (failure?.code === 'model_refused' && hasMedia && !asking.reader.wary) {
+      asking.reader = new Reader(model, history, files, true);
       continue;
     }
     const silent = history.at(-1)?.role === 'user' && parts.every((part) => part.type === 'reasoning');

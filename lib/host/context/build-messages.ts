@@ -33,7 +33,7 @@ export function buildMessages(entries: readonly HistoryEntry[], context: Message
       messages.push(...assistantMessages(entry, context, usedIds));
       continue;
     }
-    const content = entry.parts.flatMap((part) => userContent(part, context.reader.read(part, 'user')));
+    const content = entry.parts.flatMap((part) => userContent(part, context.reader.read(part, entry)));
     if (content.length === 0) continue;
     // A turn that was stopped or failed leaves no answer, and many chat templates demand one.
     if (last && last.role !== 'assistant')
@@ -75,7 +75,7 @@ function assistantMessages(
   const results: LanguageModelV3ToolResultPart[] = [];
   for (const part of entry.parts) {
     if (part.type === 'attachment') continue;
-    const reading = context.reader.read(part, 'assistant');
+    const reading = context.reader.read(part, entry);
     const providerOptions = signed ? part.providerMetadata : undefined;
     if (part.type === 'call') {
       const ownId = context.wrote(entry) && part.modelCallId && !usedIds.has(part.modelCallId) && part.modelCallId;

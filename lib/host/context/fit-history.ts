@@ -4,6 +4,7 @@ import { summaries } from '@/db/schema/summaries';
 import { clip, estimateTokens } from '@/lib/models/text';
 import type { HistoryEntry } from './history';
 import { pageLength } from './page';
+import type { Reader } from './reading';
 import { type Summarising, summarise } from './summarise';
 
 /** `covered` is how many entries the summary stands for. */
@@ -17,22 +18,27 @@ const keptShare = 0.4;
  * only what the model reads. The gate takes sources from the stored history, which keeps every message.
  */
 export async function fitHistory(history: readonly HistoryEntry[], room: number, job: Summarising): Promise<Fitted> {
-  const sizes = history.map((entry) => job.reader.tokensOf(entry));
-  const tokensFrom = (start: number): number => sizes.slice(start).reduce((sum, size) => sum + size, 0);
-  if (tokensFrom(0) <= room) return { entries: history, covered: 0 };
+  const { reader } = job;
+  if (fittingFrom(history, room, reader) === 0) return { entries: history, covered: 0 };
 
   let { covered, text } = await latestSummary(history, job);
-  if (estimateTokens(text) + tokensFrom(covered) > room) {
-    let start = history.length - 1;
-    for (let kept = sizes[start] ?? 0; start > covered; start -= 1) {
-      kept += sizes[start - 1] ?? 0;
-      if (kept > room * keptShare) break;
-    }
+  if (fittingFrom(history, room - estimateTokens(text), reader) > covered) {
+    const start = Math.max(Math.min(fittingFrom(history, room * keptShare, reader), history.length - 1), covered);
     text = await summarise(text, history.slice(covered, start), Math.max(room * 0.8, 1_000), job);
     covered = start;
   }
   if (covered === 0) return { entries: history, covered };
   return { entries: withSummary(text, history, covered, job.model.contextTokens), covered };
+}
+
+/** Where the newest entries that fit begin. Older ones are not read, so a step costs by the window, not the history. */
+function fittingFrom(history: readonly HistoryEntry[], room: number, reader: Reader): number {
+  let tokens = 0;
+  const tooOld = history.findLastIndex((entry) => {
+    tokens += reader.tokensOf(entry);
+    return tokens > room;
+  });
+  return tooOld + 1;
 }
 
 async function latestSummary(

@@ -26,6 +26,8 @@ export type Prepared = {
   offered: string[];
   /** The estimated size of the history that is sent. */
   historyTokens: number;
+  /** Whether an image or a PDF is sent. */
+  hasMedia: boolean;
 };
 
 /** The rest of the window is for the answer, and for the error in an estimate. */
@@ -65,6 +67,7 @@ export async function prepareRequest(asking: Asking, mostHistory = Number.POSITI
           model.contextTokens,
           model.images,
           model.pdfs,
+          reader.wary,
         ].join('\n'),
         12,
       )
@@ -78,6 +81,7 @@ export async function prepareRequest(asking: Asking, mostHistory = Number.POSITI
     request: { prompt: [{ role: 'system', content: system }, ...messages], tools, reasoning: thinks },
     origin: { model: identity, binding, day, reasoning: thinks },
     offered: [...new Set([...choice.servers, ...instructions.map(({ server }) => server)])],
+    hasMedia: entries.some((entry) => entry.parts.some((part) => reader.read(part, entry).media.length > 0)),
     historyTokens: entries.reduce((sum, entry) => sum + reader.tokensOf(entry), 0),
   };
 }
@@ -89,7 +93,7 @@ function readingTools(
   hasOthers: boolean,
 ): LanguageModelV3FunctionTool[] {
   const calls = callsIn(entries);
-  const cut = entries.some(({ parts, role }) => parts.some((part) => reader.read(part, role).cut));
+  const cut = entries.some((entry) => entry.parts.some((part) => reader.read(part, entry).cut));
   const linked = calls.some(({ result }) => result.content.some((block) => block.type === 'resource_link'));
   // Bedrock takes calls in the history only from a request that has a tool.
   const needsOne = model.provider === 'bedrock' && !hasOthers && calls.length > 0;

@@ -82,9 +82,9 @@ function rounds(
   return all;
 }
 
-function line(part: HistoryPart, { role }: HistoryEntry, reader: Reader): string {
+function line(part: HistoryPart, entry: HistoryEntry, reader: Reader): string {
   if (part.type === 'reasoning') return '';
-  const { text } = reader.read(part, role);
-  if (part.type !== 'call') return `${role === 'user' ? 'Person' : 'Assistant'}: ${text}\n\n`;
+  const { text } = reader.read(part, entry);
+  if (part.type !== 'call') return `${entry.role === 'user' ? 'Person' : 'Assistant'}: ${text}\n\n`;
   return `Result of ${part.tool} ${clip(JSON.stringify(part.arguments), 2_000)}${part.server && ` from the server "${part.server}"`}: ${text}\n\n`;
 }

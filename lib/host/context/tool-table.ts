@@ -49,7 +49,7 @@ export class ToolTable extends ToolNames<OfferedTool> {
         definition: { type: 'function', name, description, inputSchema: schema },
         aliases,
         tokens: tokens + estimateTokens(name + description),
-        mark: name + description + mark,
+        mark: digest(name + description + mark, 12),
       };
       this.shownTools.set(tool, shown);
     }

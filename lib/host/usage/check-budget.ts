@@ -1,4 +1,4 @@
-import { eq, sql } from 'drizzle-orm';
+import { and, eq, sql } from 'drizzle-orm';
 import { only, type Tx } from '@/db/in-org';
 import { spending } from '@/db/schema/usage';
 import type { Standing } from '@/lib/host/access/standing';
@@ -20,7 +20,7 @@ export async function budgetState(tx: Tx, standing: Standing): Promise<{ spent: 
         member: sql`coalesce(sum(${spending.cost}) filter (where ${mine}), 0)`.mapWith(Number),
       })
       .from(spending)
-      .where(eq(spending.month, thisMonth)),
+      .where(and(eq(spending.month, thisMonth), orgBudget === null ? mine : undefined)),
   );
   const [orgShare, memberShare] = [shareOf(used.org, orgBudget), shareOf(used.member, memberBudget)];
   const share = Math.max(orgShare, memberShare);

@@ -47,13 +47,14 @@ export class ChunkReader {
     const { delta, finish_reason: reason } = choices?.[0] ?? {};
     if (reason) this.draft.finish = endings.get(reason) ?? 'stop';
     if (!delta) return;
-    this.write('reasoning', delta.reasoning_content ?? delta.reasoning);
+    const field = delta.reasoning_content ? 'reasoning_content' : 'reasoning';
+    this.write('reasoning', delta[field], field);
     this.write('text', delta.content);
     this.write('text', delta.refusal);
     for (const piece of delta.tool_calls ?? []) this.call(piece);
   }
 
-  private write(type: WrittenPart['type'], content: unknown): void {
+  private write(type: WrittenPart['type'], content: unknown, field?: string): void {
     // Mistral sends lists of blocks, with its reasoning nested in them.
     if (Array.isArray(content)) {
       for (const block of content) this.write(block.thinking ? 'reasoning' : type, block.thinking ?? block.text);
@@ -61,7 +62,7 @@ export class ChunkReader {
     if (typeof content !== 'string' || !content) return;
     const last = this.draft.parts.at(-1);
     if (last?.type === type) last.text += content;
-    else this.draft.parts.push({ type, text: content });
+    else this.draft.parts.push({ type, text: content, ...(field && { providerMetadata: { compatible: { field } } }) });
     this.listener.onDelta(type, content);
   }
 

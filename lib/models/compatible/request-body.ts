@@ -52,10 +52,15 @@ function userPart(part: Content<'user'>[number]): object {
 }
 
 function assistantMessage(content: Content<'assistant'>): object {
-  const written = { text: '', reasoning: '' };
+  let text = '';
+  const reasoning: Record<string, string> = {};
   const calls: object[] = [];
   for (const part of content) {
-    if (part.type === 'text' || part.type === 'reasoning') written[part.type] += part.text;
+    // Reasoning goes back in the field that it came in: some servers need that one, and refuse any other.
+    const field = part.providerOptions?.compatible?.field;
+    if (part.type === 'text') text += part.text;
+    else if (part.type === 'reasoning' && typeof field === 'string')
+      reasoning[field] = (reasoning[field] ?? '') + part.text;
     else if (part.type === 'tool-call') {
       calls.push({
         id: part.toolCallId,
@@ -67,8 +72,8 @@ function assistantMessage(content: Content<'assistant'>): object {
   }
   return {
     role: 'assistant',
-    content: written.text || null,
-    reasoning_content: written.reasoning || undefined,
+    content: text || null,
+    ...reasoning,
     tool_calls: calls.length > 0 ? calls : undefined,
   };
 }

@@ -43,7 +43,7 @@ test('text and reasoning arrive whole, in each server’s dialect', async () => 
   const reply = `\ufeff: waiting\n\n${event({ choices: [], usage })}${stream}`.replaceAll('\n', '\r\n').trimEnd();
   expect(await answerTo(reply)).toEqual({
     parts: [
-      { type: 'reasoning', text: 'One, two, three.' },
+      { type: 'reasoning', text: 'One, two, three.', providerMetadata: { compatible: { field: 'reasoning_content' } } },
       { type: 'text', text: '日本語🙂🙂!' },
     ],
     failure: null,
@@ -77,18 +77,16 @@ test.each([
   ]);
 });
 
-test('a signature on a call goes back with it', async () => {
+test('reasoning and a call’s signature go back in the fields that they came in', async () => {
   const extra_content = { google: { thought_signature: 'c2lnbmVk' } };
-  const { parts } = await answerTo(deltas({ tool_calls: [{ id: 'x', function: { name: 'f' }, extra_content }] }));
-  const call = {
-    type: 'tool-call',
-    toolCallId: 'x',
-    toolName: 'f',
-    input: {},
-    providerOptions: parts[0].providerMetadata,
-  };
-  const { sent } = await answerTo(deltas(), { prompt: [{ role: 'assistant', content: [call] }] });
-  expect(sent[0].messages[0].tool_calls).toMatchObject([{ extra_content }]);
+  const called = { id: 'x', type: 'function', function: { name: 'f', arguments: '{}' }, extra_content };
+  const [thought, call] = (await answerTo(deltas({ reasoning: 'Hm.', tool_calls: [called] }))).parts;
+  const content = [
+    { type: 'reasoning', text: thought.text, providerOptions: thought.providerMetadata },
+    { type: 'tool-call', toolCallId: 'x', toolName: 'f', input: {}, providerOptions: call.providerMetadata },
+  ];
+  const { sent } = await answerTo(deltas(), { prompt: [{ role: 'assistant', content }] });
+  expect(sent[0].messages).toEqual([{ role: 'assistant', content: null, reasoning: 'Hm.', tool_calls: [called] }]);
 });
 
 test.each([

@@ -123,7 +123,7 @@ function ModelName({ model }: { model: ModelView }): ReactNode {
         {!model.key && model.provider !== 'openai-compatible' && <Badge tone="warn">Needs a key</Badge>}
       </div>
       <div className="text-xs text-muted wrap-anywhere">
-        {model.scripted ? 'Follows a script. It is not a language model.' : model.model}
+        {model.scripted ? 'Follows a script. It is not a language model.' : model.model !== model.name && model.model}
       </div>
     </>
   );

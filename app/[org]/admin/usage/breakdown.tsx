@@ -6,7 +6,7 @@ import { Table } from '@/app/_components/table';
 import { Tabs } from '@/app/_components/tabs';
 import { useSearch } from '@/app/_lib/use-search';
 import type { UsageReport } from '@/lib/host/usage/report';
-import { costColumn, countColumn } from './columns';
+import { costColumn, countColumn, shareColumn } from './columns';
 import { MemberTable } from './member-table';
 
 const tabs = [
@@ -36,6 +36,9 @@ function ModelTable({ report }: { report: UsageReport }): ReactNode {
       rowKey={({ model }) => model}
       columns={[
         { header: 'Model', className: 'font-medium wrap-anywhere', cell: ({ model }) => model },
+        report.total.cost > 0
+          ? shareColumn('Share of cost', 'cost', report.total)
+          : shareColumn('Share of requests', 'requests', report.total),
         countColumn('Requests', 'requests', false),
         countColumn('Input tokens', 'inputTokens'),
         countColumn('Of those, cached', 'cachedTokens'),
@@ -56,6 +59,7 @@ function ServerTable({ report }: { report: UsageReport }): ReactNode {
         rowKey={({ server }) => server}
         columns={[
           { header: 'Server', className: 'font-medium wrap-anywhere', cell: ({ server }) => server },
+          shareColumn('Share of calls', 'calls', report.total),
           countColumn('Calls', 'calls', false),
           countColumn('Input tokens', 'inputTokens'),
           countColumn('Output tokens', 'outputTokens'),

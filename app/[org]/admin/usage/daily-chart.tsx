@@ -7,7 +7,7 @@ import { Select } from '@/app/_components/field';
 import { useSearch } from '@/app/_lib/use-search';
 import { formatMoney } from '@/lib/host/usage/money';
 import type { Totals, UsageReport } from '@/lib/host/usage/report';
-import { daysOf, monthName } from './months';
+import { daysOf, monthName, thisMonth } from './months';
 
 const cost = { id: 'cost', label: 'Cost', of: (day: Totals): number => day.cost };
 const tokens = { id: 'tokens', label: 'Tokens', of: (day: Totals): number => day.inputTokens + day.outputTokens };
@@ -32,7 +32,8 @@ export function DailyChart({ report }: { report: UsageReport }): ReactNode {
     >
       {report.days.length === 0 ? (
         <p className="py-8 text-center text-sm text-muted">
-          Nothing was used in {monthName(report.month)}. Usage appears here as members chat.
+          Nothing was used in {monthName(report.month)}.
+          {report.month === thisMonth() && ' Usage appears here as members chat.'}
         </p>
       ) : (
         <BarChart

@@ -66,7 +66,7 @@ export function MemberTable({ report: { members, budgets, currency, month } }: {
             className: 'wrap-anywhere',
             cell: ({ name, email }) => (
               <>
-                <div className="font-medium">{name ?? email}</div>
+                <div className="font-medium max-md:w-28 max-md:truncate">{name ?? email}</div>
                 {name && <div className="text-xs text-muted max-md:hidden">{email}</div>}
               </>
             ),
