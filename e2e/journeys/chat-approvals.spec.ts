@@ -76,6 +76,7 @@ test('a card survives a reload, is answered once for every tab, and a grant last
     await send(page, 'Write to ana@example.com and the others');
     await expect(card).toContainText('3 calls need your approval');
     await expect(card.getByRole('listitem').first()).toContainText('Typed by you');
+    await expect(card.getByRole('heading')).toBeInViewport();
     await shot(page, 'chat-batch');
     await button(card.getByRole('listitem').nth(1), 'Deny with a note').click();
     await page.keyboard.type('Ben has left\n');
@@ -87,6 +88,8 @@ test('a card survives a reload, is answered once for every tab, and a grant last
         .map(({ to }) => to),
     ).toEqual(['ana@example.com', 'cy@example.com']);
     expect(world.model.requests.at(-1).results[1]).toContain('Ben has left');
+    await expect(callRow(page, 'Helpdesk reply').last()).toContainText('cy@example.com');
+    await expect(page.getByText('All done.').last()).toBeInViewport();
     await shot(page, 'chat-receipts');
   });
 
@@ -200,6 +203,7 @@ test('a block explains itself, and retrying from before the source was read gets
   await button(page, 'Retry from before this was read').click();
   const editor = page.getByRole('textbox', { name: 'Edit your message' });
   await expect(editor).toHaveValue('Search for venues');
+  await expect(editor).toBeInViewport({ ratio: 1 });
   await shot(page, 'chat-retry-before');
   await expectAccessible(page);
   await editor.press('Enter');

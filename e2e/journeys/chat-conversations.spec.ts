@@ -49,8 +49,11 @@ test('an answer streams through a reload, and is rendered richly', async ({ page
   const compressedKb = watchScripts(page);
   await page.reload();
   await expect(answers(page)).toHaveText('The first half is here');
+  const announced = page.getByRole('main').getByRole('status');
+  await expect(announced.filter({ hasText: 'Answer' })).toHaveText('Answering.');
   rest.open();
   await expectAnswer(page, 'The first half is here, and so is the second.');
+  await expect(announced.filter({ hasText: 'Answer' })).toContainText('so is the second.');
   const kb = await compressedKb();
   console.log(`The chat opens with ${Math.round(kb)} kB of compressed JavaScript.`);
   expect(kb).toBeGreaterThan(100);
@@ -171,7 +174,7 @@ test('nothing typed is lost, and conversations can be branched, found, renamed, 
 });
 
 test('files are attached by drop and by paste, and count as a source', async ({ page, setUp }) => {
-  const { model } = await setUp({});
+  const { model } = await setUp({ model: { images: true } });
   await expect(messageBox(page)).toBeFocused();
   const picture = await page.screenshot({ clip: { x: 0, y: 0, width: 240, height: 120 } });
   const holding = (name: string, bytes: Buffer) =>

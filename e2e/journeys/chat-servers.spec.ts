@@ -60,6 +60,7 @@ for (const era of ['modern', 'legacy']) {
     const form = page.getByRole('region', { name: 'Rooms has a question' });
     await expect(form).toContainText('Which room do you need?');
     await page.reload();
+    await expect(form.getByRole('heading')).toBeInViewport({ ratio: 1 });
     await form.getByLabel('City').fill('Leeds');
     await form.getByLabel('Layout').selectOption('Boardroom');
     await form.getByLabel('Screen').check();
@@ -121,6 +122,7 @@ test('results appear as what they are, and a slow call shows its progress until 
     servers: {
       reports: {
         name: 'Reports',
+        tasks: true,
         tools: {
           sales: {
             run: () => ({
@@ -135,6 +137,7 @@ test('results appear as what they are, and a slow call shows its progress until 
             }),
           },
           forecast: { run: () => ({ isError: true, content: [{ type: 'text', text: 'No forecast exists for Q3.' }] }) },
+          archive: { run: (_input, { task }) => task((handle) => handle.status('Page 2 of 9')) },
           rebuild: {
             async run(_input, { progress, signal }) {
               await progress(2, 5, 'Indexing invoices');
@@ -143,11 +146,12 @@ test('results appear as what they are, and a slow call shows its progress until 
             },
           },
         },
-        policy: { tools: { sales: read, forecast: read, rebuild: read } },
+        policy: { tools: { sales: read, forecast: read, archive: read, rebuild: read } },
       },
     },
     script: {
       Report: [call('reports__sales', { quarter: 'Q3' }), call('reports__forecast'), call('reports__rebuild')],
+      Archive: [call('reports__archive')],
     },
   });
 
@@ -176,4 +180,9 @@ test('results appear as what they are, and a slow call shows its progress until 
   await cancelled.opened;
   await expect(button(page, 'Carry on')).toBeVisible();
   await shot(page, 'chat-stopped');
+
+  await send(page, 'Archive it');
+  await expect(callRow(page, 'Reports archive')).toContainText('Task working: Page 2 of 9');
+  await button(page, 'Stop').click();
+  await expect(callRow(page, 'Reports archive')).toContainText('Cancelled');
 });

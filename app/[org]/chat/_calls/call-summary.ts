@@ -30,10 +30,13 @@ const looks: Record<CallState, Look> = {
 export const lookOf = (call: CallView, pending: PendingView[]): Look =>
   pending.length > 0 ? { label: 'Waiting', icon: Hand, colour: 'text-warn' } : looks[call.state];
 
-/** The argument that says most about a call at a glance: its first short text or number. */
+const ADDRESS = /^(?:https?:\/\/\S+|[^\s@]+@[^\s@]+)$/;
+
+/** The argument that says most about a call at a glance: an address, or else its first short text or number. */
 export function mainArgument({ arguments: given }: CallView): string {
   const values = Object.values(given)
     .flat()
-    .filter((value) => value !== '' && ['string', 'number'].includes(typeof value));
-  return String(values.find((value) => String(value).length <= 120) ?? values[0] ?? '').slice(0, 200);
+    .filter((value) => value !== '' && ['string', 'number'].includes(typeof value))
+    .map((value) => String(value).slice(0, 200));
+  return values.find((value) => ADDRESS.test(value)) ?? values.find(({ length }) => length <= 120) ?? values[0] ?? '';
 }

@@ -14,13 +14,17 @@ type Answer = { decision: Decision; note?: string; remember?: boolean };
 
 export function ApprovalAnswer({
   approval,
+  small,
   onAnswered,
 }: {
   approval: Approval;
+  /** One of a batch, whose main button answers for all. */
+  small?: boolean;
   onAnswered: (decision: Decision) => unknown;
 }): ReactNode {
   const [noting, setNoting] = useState(false);
   const own = approval.group === null;
+  const size = small ? 'sm' : 'md';
 
   async function answer(given: Answer): Promise<void> {
     await api.post(`approvals/${approval.id}`, given);
@@ -50,19 +54,27 @@ export function ApprovalAnswer({
     <>
       <ProblemNotice problem={problem} />
       <div className="flex flex-wrap items-center gap-2">
-        <ApproveButton variant="primary" busy={busy} onApprove={() => run({ decision: 'approve' })}>
+        <ApproveButton
+          variant={small ? 'secondary' : 'primary'}
+          size={size}
+          busy={busy}
+          onApprove={() => run({ decision: 'approve' })}
+        >
           {own && approval.approvers.length > 0 ? 'Confirm and request approval' : 'Approve once'}
         </ApproveButton>
         {approval.rememberable && (
           <ApproveButton
+            size={size}
             title="This tool, to these destinations, until the chat reads another source or a day has passed"
             onApprove={() => run({ decision: 'approve', remember: true })}
           >
             Allow for this chat
           </ApproveButton>
         )}
-        <Button onClick={() => run({ decision: 'deny' })}>Deny</Button>
-        <Button variant="ghost" onClick={() => setNoting(true)}>
+        <Button size={size} onClick={() => run({ decision: 'deny' })}>
+          Deny
+        </Button>
+        <Button variant="ghost" size={size} onClick={() => setNoting(true)}>
           Deny with a note
         </Button>
         <span className="ms-auto text-xs text-muted">

@@ -6,6 +6,7 @@ import { VisibleText } from '@/app/_components/visible-text';
 import { formatList } from '@/app/_lib/format';
 import type { PendingView } from '@/lib/host/conversations/views';
 import type { Effect } from '@/lib/host/policy/levels';
+import type { Reason } from '@/lib/host/policy/reasons';
 import { OfferContext, useSentence, useServerName } from '../_state/use-offer';
 import { ArgumentList } from './argument-list';
 
@@ -18,53 +19,71 @@ const effects: Record<Effect, [string, Tone]> = {
   destructive: ['May be irreversible', 'danger'],
 };
 
-/** What will happen, where the data goes, and why it asks. */
-export function ApprovalDetails({ approval }: { approval: Approval }): ReactNode {
+type Props = { approval: Approval };
+
+/** What will happen. */
+export function ApprovalHeading({ approval }: Props): ReactNode {
+  const [effect, tone] = effects[approval.effect];
+  return (
+    <div>
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <p className="text-base wrap-anywhere">
+          <span className="font-semibold">
+            <VisibleText text={approval.tool} />
+          </span>{' '}
+          on <span className="font-semibold">{approval.serverName}</span>
+        </p>
+        <TrustBadge trust={approval.trust} />
+        <Badge tone={tone}>{effect}</Badge>
+      </div>
+      {approval.description && (
+        <p className="mt-0.5 line-clamp-2 text-muted wrap-anywhere">
+          The server describes it as: “
+          <bdi>
+            <VisibleText text={approval.description.slice(0, 400)} />
+          </bdi>
+          ”
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Why it asks, and what goes with the call. */
+export function ApprovalReasons({ approval }: Props): ReactNode {
   const nameOf = useServerName();
   const sentence = useSentence();
   const own = approval.group === null;
   const closes = use(OfferContext).servers?.find(({ slug }) => slug === approval.server)?.closes ?? [];
-  const [effect, tone] = effects[approval.effect];
-  const reasons = new Set(approval.reasons.filter(({ outcome }) => outcome === 'ask').map(sentence));
+  const says = (reason: Reason): string =>
+    !own && reason.code === 'approvers'
+      ? `The requester has confirmed it, and it needs a second person from ${approval.group}.`
+      : sentence(reason);
+  const reasons = new Set(approval.reasons.filter(({ outcome }) => outcome === 'ask').map(says));
+  return (
+    <Details
+      items={[
+        ['Why it asks', [...reasons].map((reason) => <p key={reason}>{reason}</p>)],
+        ['The chat has read', approval.sources.length > 0 ? formatList(approval.sources.map(nameOf)) : 'Nothing yet'],
+        ['Runs as', approval.account],
+        [
+          'Afterwards',
+          own &&
+            closes.length > 0 &&
+            !approval.sources.includes(approval.server) &&
+            `This chat can no longer use ${formatList(closes.map(nameOf))}.`,
+        ],
+      ]}
+    />
+  );
+}
 
+export function ApprovalDetails({ approval }: Props): ReactNode {
   return (
     <>
-      <div>
-        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <p className="text-base wrap-anywhere">
-            <span className="font-semibold">
-              <VisibleText text={approval.tool} />
-            </span>{' '}
-            on <span className="font-semibold">{approval.serverName}</span>
-          </p>
-          <TrustBadge trust={approval.trust} />
-          <Badge tone={tone}>{effect}</Badge>
-        </div>
-        {approval.description && (
-          <p className="mt-0.5 line-clamp-2 text-muted wrap-anywhere">
-            The server describes it as: “
-            <bdi>
-              <VisibleText text={approval.description.slice(0, 400)} />
-            </bdi>
-            ”
-          </p>
-        )}
-      </div>
-      <ArgumentList card={approval} own={own} />
-      <Details
-        items={[
-          ['Why it asks', [...reasons].map((reason) => <p key={reason}>{reason}</p>)],
-          ['The chat has read', approval.sources.length > 0 ? formatList(approval.sources.map(nameOf)) : 'Nothing yet'],
-          ['Runs as', approval.account],
-          [
-            'Afterwards',
-            own &&
-              closes.length > 0 &&
-              !approval.sources.includes(approval.server) &&
-              `This chat can no longer use ${formatList(closes.map(nameOf))}.`,
-          ],
-        ]}
-      />
+      <ApprovalHeading approval={approval} />
+      <ArgumentList card={approval} own={approval.group === null} />
+      <ApprovalReasons approval={approval} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Checkbox, Field, Fieldset, Input, Select } from '@/app/_components/field';
+import { Checkbox, Field, Fieldset, Input, Select, Switch } from '@/app/_components/field';
 import type { FormField } from './form-fields';
 
 const inputTypes = new Map([
@@ -18,7 +18,14 @@ function initialText({ default: given, format }: FormField): string {
 export function FormControl({ field }: { field: FormField }): ReactNode {
   const { name, label, description, type, required, options } = field;
   if (type === 'boolean')
-    return <Checkbox name={name} label={label} hint={description} defaultChecked={field.default === true} />;
+    return (
+      <Switch
+        name={name}
+        label={<span className="font-medium">{label}</span>}
+        hint={description}
+        defaultChecked={field.default === true}
+      />
+    );
   if (type === 'array') {
     return (
       <Fieldset legend={label} hint={description}>

@@ -9,16 +9,15 @@ import { SignInCard } from './sign-in-card';
 export function PendingCards({ pending }: { pending: PendingView[] }): ReactNode {
   const approvals = pending.filter((item) => item.kind === 'approval');
   const own = approvals.filter(({ group }) => group === null);
+  const groups = new Map(approvals.flatMap(({ group, expiresAt }) => (group === null ? [] : [[group, expiresAt]])));
   return (
     <>
-      {approvals
-        .filter(({ group }) => group !== null)
-        .map(({ id, group, tool, serverName, expiresAt }) => (
-          <Notice key={id} tone="accent" title={`Waiting for someone in ${group}`}>
-            They have {tool} on {serverName} in their inbox, and the chat carries on when they answer. It expires{' '}
-            <Time value={expiresAt} />.
-          </Notice>
-        ))}
+      {[...groups].map(([group, expiresAt]) => (
+        <Notice key={group} tone="accent" title={`Waiting for someone in ${group}`}>
+          It is in their inbox, and expires <Time value={expiresAt} />. You can leave this page: the chat carries on
+          when they answer.
+        </Notice>
+      ))}
       {own.length > 0 && <ApprovalCard approvals={own} />}
       {pending.map(
         (item) =>

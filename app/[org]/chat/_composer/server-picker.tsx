@@ -65,9 +65,11 @@ export function ServerPicker({ choices, onChoose }: Props): ReactNode {
 
   const label = !query.data
     ? 'Servers'
-    : on.length === all.length
-      ? plural(all.length, 'server')
-      : `${on.length} of ${plural(all.length, 'server')}`;
+    : all.length === 0
+      ? 'No servers'
+      : on.length === all.length
+        ? plural(all.length, 'server')
+        : `${on.length} of ${plural(all.length, 'server')}`;
   return (
     <Popover
       label="Servers in this chat"

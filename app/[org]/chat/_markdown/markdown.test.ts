@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { splitBlocks } from './blocks';
 import { normaliseFormulae } from './formulae';
+import { isTooCostly } from './too-costly';
 import { settle } from './unfinished';
 
 describe('splitting into blocks', () => {
@@ -40,3 +41,14 @@ test.each([
   ['so $$x^', 'so '],
   ['```js\na ** b\n``', '```js\na ** b'],
 ])('half-written %j shows as %j', (text, expected) => expect(settle(text)).toBe(expected));
+
+test.each([
+  ['unmatched emphasis', 'a* '.repeat(5000), true],
+  ['unmatched brackets', 'a]'.repeat(5000), true],
+  ['a deep quotation', '> '.repeat(100), true],
+  ['an endless table', '|1|2|\n'.repeat(5000), true],
+  ['a long table of links', '| **Name** | [a_b](https://example.com) |\n'.repeat(400), false],
+  ['long code', `~~~c\n${'a[i] *= b_c;\n'.repeat(3000)}~~~`, false],
+])('%s is shown as plain text only if parsing it would be slow', (_name, block, costly) =>
+  expect(isTooCostly(block)).toBe(costly),
+);

@@ -1,23 +1,21 @@
 import './markdown.css';
-import { Component, memo, type ReactNode } from 'react';
+import { memo, PureComponent, type ReactNode } from 'react';
 import { Block } from './block';
 import { splitBlocks } from './blocks';
 import { normaliseFormulae } from './formulae';
+import { isTooCostly } from './too-costly';
 import { settle } from './unfinished';
-
-/** Past this length a block shows as plain text, as parsing it would freeze the page. */
-const LONGEST_BLOCK = 50_000;
 
 const Plain = ({ text }: { text: string }): ReactNode => <p className="whitespace-pre-wrap">{text}</p>;
 
 /** Text nested deeply enough overflows the parser's stack, which must not take the conversation with it. */
-class GuardedBlock extends Component<{ text: string; unfinished: boolean }, { failed: boolean }> {
+class GuardedBlock extends PureComponent<{ text: string; unfinished: boolean }, { failed: boolean }> {
   state = { failed: false };
   static getDerivedStateFromError = (): { failed: boolean } => ({ failed: true });
 
   render(): ReactNode {
     const { text, unfinished } = this.props;
-    if (this.state.failed || text.length > LONGEST_BLOCK) return <Plain text={text} />;
+    if (this.state.failed || isTooCostly(text)) return <Plain text={text} />;
     return <Block text={unfinished ? settle(text) : text} />;
   }
 }

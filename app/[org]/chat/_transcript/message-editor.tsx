@@ -30,7 +30,8 @@ export function MessageEditor({ editing: { replaces, from, before } }: { editing
 
   useEffect(() => {
     change((kept) => (isBlank(kept) ? draftOf(from) : kept));
-    box.current?.focus();
+    box.current?.focus({ preventScroll: true });
+    box.current?.form?.scrollIntoView({ block: 'nearest' });
   }, [change, from]);
 
   function close(): void {
@@ -45,7 +46,7 @@ export function MessageEditor({ editing: { replaces, from, before } }: { editing
       disabled={isBlank(draft)}
       onCancel={close}
       onSubmit={() => send({ ...outgoingOf(draft), replaces }).then(close)}
-      className="gap-2.5! rounded-2xl bg-subtle p-3"
+      className="scroll-my-4 gap-2.5! rounded-2xl bg-subtle p-3"
     >
       <Chips draft={draft} change={change} />
       <Textarea

@@ -28,6 +28,10 @@ export function Transcript({ live, ref }: { live: Live; ref: Ref<TranscriptHandl
   const edited = groups.findIndex(([first]) => first.id === editing?.replaces);
   const start = Math.max(0, Math.min(wanted, edited >= 0 ? edited : wanted, groups.length - BATCH));
 
+  useEffect(() => {
+    if (editing) release();
+  }, [editing, release]);
+
   function drawFrom(index: number): void {
     const box = scroller.current;
     if (!box || index >= start) return;

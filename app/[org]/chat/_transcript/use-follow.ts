@@ -2,6 +2,7 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from '
 
 const NEAR_PX = 32;
 const FAR_PX = 200;
+const CARD_MARGIN_PX = 12;
 
 type Follow = { scroller: RefObject<HTMLDivElement | null>; away: boolean; toEnd: () => void; release: () => void };
 
@@ -39,8 +40,25 @@ export function useFollow(): Follow {
     const holdStill = ({ target }: Event): void => {
       if ((target as Element).closest('[aria-expanded], summary')) release();
     };
-    const observer = new ResizeObserver(() => {
+    // A card is read from its heading down, so the view stops there if the card is too tall, until it is answered.
+    let shown: HTMLElement | null = null;
+    let heldByCard = false;
+    const follow = (): void => {
+      const card = box.querySelector<HTMLElement>('[data-card]');
+      if (heldByCard && card !== shown) {
+        following.current = true;
+        heldByCard = false;
+      }
       if (following.current) box.scrollTo({ top: box.scrollHeight });
+      if (following.current && card && card !== shown && card.offsetTop < box.scrollTop) {
+        box.scrollTo({ top: card.offsetTop - CARD_MARGIN_PX });
+        release();
+        heldByCard = true;
+      }
+      shown = card;
+    };
+    const observer = new ResizeObserver(() => {
+      follow();
       measure();
     });
 

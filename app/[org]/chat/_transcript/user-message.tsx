@@ -62,7 +62,9 @@ export const UserMessage = memo(function UserMessage({
           <Bubble text={text} />
         </div>
       )}
-      <Calls message={message} pending={pending} />
+      <div className="ms-auto w-md max-w-[85%] empty:hidden has-[[data-card]]:w-full has-[[data-card]]:max-w-full [&_article]:bg-subtle">
+        <Calls message={message} pending={pending} />
+      </div>
       <div className="flex justify-end">
         <span className="quiet flex">
           {text && <CopyButton label="Copy message" text={text} />}
