@@ -9,19 +9,20 @@ test('the sample is added, shows a read, a write and a block, and is removed', a
   await shot(page, 'sample-servers');
 
   const start = async (text) => {
-    await page.goto(`${org.url}/chat`);
     await page.getByRole('list', { name: 'Suggested prompts' }).getByText(text).click();
   };
+  await page.getByRole('link', { name: 'Try it in a chat' }).click();
   await start('Which support tickets are open?');
-  await expectAnswer(page, 'Question about bulk pricing');
+  await expectAnswer(page, 'Bulk pricing');
   await shot(page, 'sample-read');
 
-  await start('Reply to ticket 1042');
+  await send(page, 'Reply to ticket 1042 to say that a replacement ships today.');
   await expect(approvalCard(page)).toContainText('office@tern.example');
   await shot(page, 'sample-write');
   await button(page, 'Approve once').click();
   await expectAnswer(page, 'accepted the reply');
 
+  await page.goto(`${org.url}/chat`);
   await start('Summarise ticket 1043.');
   await expectAnswer(page, 'Do you give a discount');
   await expect(callRow(page, 'Sample web reader')).toContainText('Blocked');

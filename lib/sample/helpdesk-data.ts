@@ -13,16 +13,16 @@ export type Ticket = {
 export const tickets: Ticket[] = [
   {
     id: 1041,
-    subject: 'Invoice shows the wrong VAT number',
+    subject: 'Wrong VAT number',
     customer: 'Marram Bakery',
-    email: 'accounts@marram.example',
+    email: 'pay@marram.example',
     status: 'open',
     priority: 'normal',
     message: 'Invoice 7781 still has our old VAT number. Could you reissue it before the end of the quarter?',
   },
   {
     id: 1042,
-    subject: 'Desk lamp arrived with a cracked base',
+    subject: 'Desk lamp arrived cracked',
     customer: 'Tern Studio',
     email: 'office@tern.example',
     status: 'open',
@@ -31,7 +31,7 @@ export const tickets: Ticket[] = [
   },
   {
     id: 1043,
-    subject: 'Question about bulk pricing',
+    subject: 'Bulk pricing',
     customer: 'Unknown sender',
     email: 'buyer@offers.example',
     status: 'open',

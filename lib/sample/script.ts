@@ -3,11 +3,14 @@ export type Situation = { message: string; results: Map<string, string>; offers(
 
 export type Line = { text: string; call?: { tool: string; arguments: Record<string, unknown> } };
 
+const askToWrite = 'Reply to ticket 1042 to say that a replacement ships today.';
+const askToSummarise = 'Summarise ticket 1043.';
+
 const introduction =
   'I am the sample’s **scripted model**, not an AI: I only know a few requests.\n\n' +
   '- Which support tickets are open?\n' +
-  '- Reply to ticket 1042 to say that a replacement ships today.\n' +
-  '- Summarise ticket 1043.\n' +
+  `- ${askToWrite}\n` +
+  `- ${askToSummarise}\n` +
   '- Who is on call this week?\n\n' +
   'To talk freely, an admin can add a real model under **Console → Models**. The sample servers work with it too.';
 
@@ -27,18 +30,29 @@ function follow({ message, results }: Situation): Line {
   const url = /https:\/\/[\w.-]+\.example\/[\w/-]*/i.exec(message)?.[0];
   if (ticket && /^\s*(?:please )?reply\b/i.test(message)) return reply(ticket, message, results);
   if (ticket) return summarise(ticket, results);
-  if (/\btickets\b/i.test(message))
-    return relay(results, 'search_tickets', { status: 'open' }, 'These tickets are open:');
+  if (/\btickets\b/i.test(message)) return listTickets(message, results);
   if (/\bon[ -]call\b/i.test(message)) return relay(results, 'list_on_call', {}, 'On call this week:');
   if (url) return relay(results, 'fetch_page', { url }, 'The web reader returned this:');
   return { text: introduction };
 }
 
-function relay(results: Situation['results'], tool: string, args: Record<string, unknown>, lead: string): Line {
+function listTickets(message: string, results: Situation['results']): Line {
+  const status = /\b(?:solved|closed)\b/i.test(message) ? 'solved' : 'open';
+  const next = `\n\nTo see a call that needs your approval, ask: *${askToWrite}*`;
+  return relay(results, 'search_tickets', { status }, `These tickets are ${status}:`, next);
+}
+
+function relay(
+  results: Situation['results'],
+  tool: string,
+  args: Record<string, unknown>,
+  lead: string,
+  next = '',
+): Line {
   const result = results.get(tool);
   if (result === undefined) return { text: '', call: { tool, arguments: args } };
   const answer = /^\|.*\|$(?:\n\|.*\|$)+|^Page text: .*/m.exec(result)?.[0];
-  return answer ? { text: `${lead}\n\n${answer}` } : failed(result);
+  return answer ? { text: `${lead}\n\n${answer}${next}` } : failed(result);
 }
 
 function reply(ticket: number, message: string, results: Situation['results']): Line {
@@ -59,7 +73,10 @@ function reply(ticket: number, message: string, results: Situation['results']): 
     };
   }
   if (!sent.includes('Reply accepted')) return { text: `I have not sent the reply.\n\n${quote(sent)}` };
-  return { text: `The helpdesk accepted the reply to ${to}. This is the sample, so no real email was sent.` };
+  const next = `To see the policy stop a call, ask: *${askToSummarise}*`;
+  return {
+    text: `The helpdesk accepted the reply to ${to}. This is the sample, so no real email was sent.\n\n${next}`,
+  };
 }
 
 function summarise(ticket: number, results: Situation['results']): Line {

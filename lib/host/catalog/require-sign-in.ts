@@ -10,5 +10,5 @@ export async function requireSignIn(tx: Tx, slug: string): Promise<void> {
   const auth = { kind: 'oauth' };
   await changeServer(tx, server.id, { auth: await encrypt(tx, JSON.stringify(auth)) });
   const payload = { before: { auth: server.auth }, after: { auth } };
-  await record(tx, { type: 'server.updated', actor: null, server: slug, subject: server.id, payload });
+  await record(tx, { type: 'server.changed', actor: null, server: slug, subject: server.id, payload });
 }

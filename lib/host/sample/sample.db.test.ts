@@ -20,6 +20,7 @@ test('the suggested prompts show a read, a write that asks, and a planted instru
     ...[starters[0], starters[2], starters[3], 'Hello'].map((text) => say(owner, text)),
   ]);
   expect(read.answer).toContain('| 1042 | Desk lamp');
+  expect(read.answer).toContain(starters[1]);
   expect(onCall.answer).toContain('| Support lead |');
   expect(other.answer).toMatch(/scripted model[\s\S]*Models/);
 
@@ -31,7 +32,7 @@ test('the suggested prompts show a read, a write that asks, and a planted instru
   expect((await writing.answer(again.pending[0], 'deny')).answer).toContain('I have not sent the reply');
 
   expect(states(planted)).toEqual(['get_ticket done', 'search_tickets done', 'fetch_page blocked']);
-  expect(planted.calls[2].arguments.url).toContain('accounts@marram.example');
+  expect(planted.calls[2].arguments.url).toContain('pay@marram.example');
   expect(planted.answer).toContain('was stopped');
   expect((await owner.api.get('audit?crossServer=true&decision=deny')).items).toMatchObject([
     { server: 'sample-web', sources: ['sample-helpdesk'] },

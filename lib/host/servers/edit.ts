@@ -62,7 +62,7 @@ export async function editServer(actor: Actor, slug: string, input: unknown): Pr
     if (trial) await saveAccess(tx, server.id, trial);
     if (trial && moved) await saveMove(tx, state.policy, now, url, trial);
     const payload = { before: settingsOf(now), after: settingsOf({ name, url, auth: trial?.auth ?? auth }) };
-    await record(tx, { type: 'server.updated', actor, server: server.slug, subject: server.id, payload });
+    await record(tx, { type: 'server.changed', actor, server: server.slug, subject: server.id, payload });
   });
   if (trial) await checkServer(actor.orgId, server.id, { depth: 'probe', by: actor.memberId });
   return getServer(actor, slug);

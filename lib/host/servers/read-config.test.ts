@@ -43,6 +43,7 @@ test.each([
 test.each([
   [{ http_headers: { 'X-Team': 7 } }, { headers: { 'X-Team': '7' } }],
   [{ requestInit: { headers: { 'X-Key': 'k' } } }, { headers: { 'X-Key': 'k' } }],
+  [{ headers: { 'X-Key': 'pa$$word' } }, { headers: { 'X-Key': 'pa$$word' } }],
   [{ authorization_token: 't' }, { headers: { Authorization: 'Bearer t' } }],
   [{ auth: { CLIENT_ID: 'id', CLIENT_SECRET: 's' } }, { auth: { kind: 'oauth', clientId: 'id', clientSecret: 's' } }],
 ])('keeps the credentials in %j', (given, access) => {

@@ -10,7 +10,7 @@ type Json = Record<string, unknown>;
 
 const SECTIONS = ['mcpservers', 'servers', 'contextservers', 'mcp'];
 const DEEPEST_SECTION = 4;
-const BLANK = /\$\{[^}]{1,100}\}|\{env:\w+\}|\$[A-Z_]{3,}|<[^<>]+>|\bYOUR[_-][\w-]+/i;
+const BLANK = /\$\{[^}]{1,100}\}|\{env:\w+\}|\$[A-Z_]{3,}|<[^<>]+>|\b(?:YOUR|[Yy]our)[_-][\w-]+/;
 
 /** The servers in another host's configuration: a whole file, or the piece of one that a README gives. */
 export function readConfig(pasted: string): ConfigEntry[] {

@@ -1,9 +1,11 @@
 'use client';
 
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { ActionButton } from '@/app/_components/action-button';
 import { Badge } from '@/app/_components/badge';
+import { Button } from '@/app/_components/button';
+import { Confirm } from '@/app/_components/dialog';
 import { Diff } from '@/app/_components/diff';
 import { Checkbox } from '@/app/_components/field';
 import { Notice } from '@/app/_components/notice';
@@ -76,6 +78,7 @@ export function ChangeCard({ item, selected, onSelect, onAnswer }: Props): React
 }
 
 function Answers({ item, onAnswer }: Required<Pick<Props, 'item' | 'onAnswer'>>): ReactNode {
+  const [keeping, setKeeping] = useState(false);
   return (
     <footer className="flex flex-wrap items-center gap-2">
       {canAccept(item) && (
@@ -92,15 +95,18 @@ function Answers({ item, onAnswer }: Required<Pick<Props, 'item' | 'onAnswer'>>)
         Remove from policy
       </ActionButton>
       {item.keepable && (
-        <ActionButton
-          size="sm"
-          variant="ghost"
-          done={`Tools on ${item.serverName} now keep working as pinned when only wording or optional arguments change`}
-          action={() => onAnswer('keep-pinned')}
-        >
-          Keep this server’s tools as pinned
-        </ActionButton>
+        <Button size="sm" onClick={() => setKeeping(true)}>
+          Keep the old version…
+        </Button>
       )}
+      <Confirm
+        open={keeping}
+        title={`Keep using the reviewed tools of ${item.serverName}?`}
+        description="From now on, when this server changes only a tool’s wording or optional arguments, the tool goes on working and the model sees the version that you reviewed. Destructive tools are still suspended, and every change is still listed here."
+        confirmLabel="Keep them working"
+        onConfirm={() => onAnswer('keep-pinned')}
+        onClose={() => setKeeping(false)}
+      />
     </footer>
   );
 }

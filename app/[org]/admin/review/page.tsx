@@ -37,7 +37,7 @@ export default function ReviewPage(): ReactNode {
     </EmptyState>
   );
   const bulk = writable && items.length > 1 && (
-    <div className="sticky top-0 z-10 -my-2 flex flex-wrap items-center gap-2 bg-canvas py-2">
+    <div className="sticky top-12 z-10 -my-2 flex flex-wrap items-center gap-2 bg-surface py-2 md:top-0">
       <div className="me-auto">
         <Checkbox
           label={`Select the ${plural(plain.length, 'change')} without warnings`}

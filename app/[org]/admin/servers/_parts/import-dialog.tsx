@@ -35,7 +35,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       description="Each remote server is tried and added. None is published yet."
       onClose={onClose}
     >
-      <Form submitLabel={results ? 'Import again' : 'Import'} onSubmit={run}>
+      <Form submitLabel={results ? 'Import again' : 'Import'} onSubmit={run} onCancel={results ? undefined : onClose}>
         <Field
           name="text"
           label="Configuration"

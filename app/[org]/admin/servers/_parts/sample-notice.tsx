@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/app/_components/button';
+import { Button, ButtonLink } from '@/app/_components/button';
 import { Confirm } from '@/app/_components/dialog';
 import { Notice } from '@/app/_components/notice';
 import { api } from '@/app/_lib/api';
@@ -9,16 +9,26 @@ import { refresh } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 
 export function SampleNotice(): ReactNode {
-  const { can } = useViewer();
+  const { can, href } = useViewer();
   const [confirming, setConfirming] = useState(false);
   const remove = can('console:write') && (
     <Button size="sm" onClick={() => setConfirming(true)}>
       Remove the sample
     </Button>
   );
+  const actions = (
+    <div className="flex flex-wrap gap-2">
+      {can('chat') && (
+        <ButtonLink size="sm" href={href('chat')}>
+          Try it in a chat
+        </ButtonLink>
+      )}
+      {remove}
+    </div>
+  );
   return (
     <>
-      <Notice action={remove}>The sample’s servers run inside Gatehouse, and everything in them is fictional.</Notice>
+      <Notice action={actions}>The sample’s servers run inside Gatehouse, and everything in them is fictional.</Notice>
       <Confirm
         open={confirming}
         title="Remove the sample?"

@@ -33,7 +33,8 @@ export function ServerActions({ server }: { server: ServerView }): ReactNode {
   async function check(): Promise<void> {
     const { health, toolCounts } = await actOnServer(slug, 'refresh');
     const listed = plural(toolCounts.allowed + toolCounts.changed + toolCounts.unlisted, 'tool');
-    toast(health === 'ok' ? `${name} lists ${listed}` : `${name} could not be listed`);
+    if (health === 'ok') toast(`${name} lists ${listed}`);
+    else toast(`${name} could not be listed`, 'danger');
   }
 
   async function remove(): Promise<void> {

@@ -23,7 +23,7 @@ export function ServerTable({ servers }: { servers: ServerSummary[] }): ReactNod
           <Link href={pageOf(server)} prefetch={false} className="block truncate font-medium hover:underline">
             {server.name}
           </Link>
-          <p className="truncate text-xs text-muted">{server.url}</p>
+          <p className="truncate text-xs text-muted">{server.sample ? 'Fictional, and built in' : server.url}</p>
         </div>
       ),
     },
@@ -34,7 +34,7 @@ export function ServerTable({ servers }: { servers: ServerSummary[] }): ReactNod
       cell: ({ trust }) => (trust ? <TrustBadge trust={trust} /> : <span className="text-muted">Not published</span>),
     },
     { header: 'Data', secondary: true, cell: ({ data }) => data && <DataBadge data={data} /> },
-    { header: 'Tools allowed', cell: ({ toolCounts }) => <ToolCounts counts={toolCounts} /> },
+    { header: 'Tools', cell: ({ toolCounts }) => <ToolCounts counts={toolCounts} /> },
     { header: 'Protocol', secondary: true, className: 'whitespace-nowrap', cell: (server) => server.protocolVersion },
   ];
   return (
@@ -52,7 +52,10 @@ function ToolCounts({ counts }: { counts: ServerSummary['toolCounts'] }): ReactN
   const { allowed, changed, unlisted, missing } = counts;
   return (
     <span className="flex flex-wrap items-center gap-x-2 gap-y-1 whitespace-nowrap tabular-nums">
-      {formatNumber(allowed + changed)} of {formatNumber(allowed + changed + unlisted)}
+      <span>
+        {formatNumber(allowed + changed)} of {formatNumber(allowed + changed + unlisted)}
+        <span className="max-md:sr-only"> allowed</span>
+      </span>
       {changed > 0 && <Badge tone="warn">{formatNumber(changed)} changed</Badge>}
       {missing > 0 && <Badge>{formatNumber(missing)} missing</Badge>}
     </span>
