@@ -13,9 +13,19 @@ test('an admin edits, simulates, replays, publishes and reverts', async ({ open,
   await expect(page.getByRole('row', { name: /helpdesk/ })).toContainText('4 of 5');
   await inspect(page, 'access');
 
+  await choose(page, 'Cleared for data up to', 'confidential');
+
   await openTab(page, 'Flows');
   await expect(page.getByLabel('From hr to wiki').locator(':checked')).toHaveText('Deny (default)');
   await choose(page, 'From helpdesk to web', 'deny');
+  await button(page, 'Add an exception').click();
+  await choose(dialog, 'Data from', 'wiki');
+  await choose(dialog, 'Going to', 'helpdesk');
+  await choose(dialog, 'Tool', 'post_to_forum');
+  await choose(dialog, 'Then', 'deny');
+  await shot(page, 'policy-exception');
+  await button(dialog, 'Add to draft').click();
+  await expect(page.getByRole('listitem').filter({ hasText: 'post_to_forum' })).toContainText('wiki never goes');
   await inspect(page, 'flows');
 
   await openTab(page, 'Rules');
@@ -34,6 +44,10 @@ test('an admin edits, simulates, replays, publishes and reverts', async ({ open,
   await dialog.getByLabel('Value').fill('docs.example');
   await button(dialog, 'Save to draft').click();
   await expect(page.getByRole('list', { name: 'Rules' })).toContainText(/fetch.*url.*docs\.example/);
+  await button(page, 'Edit large-refunds').click();
+  await dialog.getByLabel('Value').fill(' 750 ');
+  await button(dialog, 'Save to draft').click();
+  await expect(page.getByText('“amount” is above 750, ask them, then someone else in finance.')).toBeVisible();
   await inspect(page, 'rules');
 
   await openTab(page, 'Simulator');
@@ -92,6 +106,11 @@ test('an admin edits, simulates, replays, publishes and reverts', async ({ open,
     return messages.flatMap(({ parts }) => parts.flatMap(({ state }) => state ?? []));
   };
   expect(await states()).toEqual(['done', 'blocked']);
+  expect((await api.get('policy')).document).toMatchObject({
+    models: { Atlas: { accepts: 'confidential' } },
+    flows: [{}, {}, { from: 'helpdesk', to: 'web' }, { from: 'wiki', tool: 'post_to_forum', then: 'deny' }],
+    rules: [{ when: { arguments: [{ above: 750 }] } }, {}, { id: 'docs-only' }],
+  });
 
   await page.goto(`${org.url}/admin/policy/simulator?event=${event.id}`);
   await expect(page.getByRole('status', { name: 'Then, under revision 1' })).toContainText('Waits for approval');
@@ -103,7 +122,7 @@ test('an admin edits, simulates, replays, publishes and reverts', async ({ open,
   await expect(dialog).toContainText(/owner@example.com.*Keep tickets off the web.*docs-only/s);
   await shot(page, 'policy-revision');
   await page.keyboard.press('Escape');
-  await button(page, 'Revert to revision 1').click();
+  await button(page, 'Revert to this: revision 1').click();
   await button(dialog, 'Revert').click();
   await expect(page.getByRole('row', { name: /Revision 3/ })).toContainText('In force');
   await inspect(page, 'revisions');
@@ -147,6 +166,9 @@ test('a pasted URL becomes a published server of 200 tools, beside another admin
   await button(page, 'Allow 11 tools').click();
   await choose(page, 'Set the effect of the selected tools', 'write');
   await button(page, 'Use 11 suggested destinations').click();
+  await choose(page, 'Resources that may be read', 'some');
+  await page.getByLabel('Those whose address starts with').fill(' reports://public/ \n\n');
+  await page.getByText('More settings').click();
   await inspect(page, 'server');
   await button(page, 'Details of send_report_99').click();
   await dialog
@@ -171,6 +193,7 @@ test('a pasted URL becomes a published server of 200 tools, beside another admin
   expect(Object.keys(servers.reports.tools)).toHaveLength(111);
   expect(servers.reports).toMatchObject({
     trust: 'standard',
+    resources: ['reports://public/'],
     tools: {
       get_report_42: { effect: 'read' },
       send_report_99: { effect: 'write', destinations: ['/to'], approvers: ['finance'] },
@@ -209,4 +232,19 @@ test('a second person’s answer resumes the turn, and a pause blocks the next',
   await button(page, 'Resume').click();
   await expect(page.getByText('Calls to billing were paused')).toBeHidden();
   expect((await makeCalls(org.owner, refund)).pending).toHaveLength(1);
+});
+
+test('an auditor can read and simulate the policy, and change none of it', async ({ open, page, org }) => {
+  await open('admin/policy');
+  await signIn(page, await org.addMember({ role: 'auditor' }));
+  await page.goto(`${org.url}/admin/policy/flows`);
+  await expect(page.getByLabel('From helpdesk to web')).toBeDisabled();
+  await expect(button(page, /Pause calls|Add an exception|Remove/)).toHaveCount(0);
+  await openTab(page, 'YAML');
+  await expect(page.getByLabel('Policy as YAML')).not.toBeEditable();
+  await openTab(page, 'What asks');
+  await expect(page.getByText('Nobody was asked in this period')).toBeVisible();
+  await openTab(page, 'Simulator');
+  await expect(page.getByRole('status', { name: 'Decision' })).toContainText('Only members of support or finance');
+  await expect(button(page, /Save as a test|Remove/)).toHaveCount(0);
 });

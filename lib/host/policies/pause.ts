@@ -69,6 +69,6 @@ export async function setMemberPaused(actor: Actor, input: unknown, paused: bool
       .set({ pausedAt: paused ? sql`now()` : null })
       .where(eq(members.id, id));
     const payload = { member: member.email, before: { paused: !paused }, after: { paused } };
-    await record(tx, { type: paused ? 'member.paused' : 'member.resumed', actor, payload });
+    await record(tx, { type: paused ? 'member.paused' : 'member.resumed', actor, subject: id, payload });
   });
 }

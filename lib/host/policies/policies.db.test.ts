@@ -189,3 +189,26 @@ test('a chat keeps the sensitivity of a server that has left the policy', async 
   await amendPolicy(api, ({ servers }) => delete servers.desk.tools.reply);
   expect(codes((await chat.call([SEARCH])).calls[1])[0]).toBe('flow_restricted');
 });
+
+test('a model is offered only what it is cleared for, and cannot take over a chat that holds more', async () => {
+  const { org, api, chat, model, servers } = await deskScene();
+  await api.post('models', { name: 'cloud', provider: 'openai-compatible', baseUrl: model.baseUrl, model: 'cloud' });
+  await amendPolicy(api, (policy) => {
+    policy.servers.desk.data = 'confidential';
+    policy.models = { cloud: { accepts: 'internal' } };
+  });
+  const { calls } = await (await openChat(org.owner, { model: 'cloud' })).call([SEARCH]);
+  expect(model.requests[0].tools.map(({ name }) => name)).toEqual(['wiki__search']);
+  expect(codes(calls[0])).toContain('model_not_cleared');
+  expect(servers.desk.calls()).toEqual([]);
+
+  await chat.call([SEARCH]);
+  const { body } = await api.send('PATCH', chat.path, { model: 'cloud' });
+  expect(body.detail).toContain('cloud is cleared only for internal data');
+
+  await amendPolicy(api, ({ models }) => Object.assign(models, { test: { accepts: 'internal' } }));
+  const asked = model.requests.length;
+  await api.send('POST', `${chat.path}/messages`, { text: 'And now?' });
+  await chat.rest();
+  expect(model.requests).toHaveLength(asked);
+});

@@ -26,7 +26,7 @@ export function operatorOf(condition: Condition): Operator {
 }
 
 function conditionPhrase(condition: Condition): string {
-  const name = condition.path.slice(1);
+  const name = `“${condition.path.slice(1)}”`;
   const operator = operatorOf(condition);
   if (operator === 'present') return `${name} ${condition.present ? 'is given' : 'is left out'}`;
   const values = any(listOf<unknown>(condition[operator]));

@@ -162,6 +162,6 @@ test('removing a server removes the rules that name it', () => {
 
 test('a rule reads as a sentence', () => {
   expect(ruleSentence({ ...document.rules[0], approvers: 'legal' })).toBe(
-    'When anyone calls reply on desk and to is an address outside example.com, ask them, then someone else in legal.',
+    'When anyone calls reply on desk and “to” is an address outside example.com, ask them, then someone else in legal.',
   );
 });

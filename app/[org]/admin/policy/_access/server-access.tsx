@@ -33,7 +33,7 @@ export function ServerAccess(): ReactNode {
       header: 'Trust',
       cell: ({ server }) => (server ? <TrustBadge trust={server.trust} /> : <Badge>Not in the policy</Badge>),
     },
-    { header: 'Returns', cell: ({ server }) => server && <DataBadge data={server.data} /> },
+    { header: 'Returns', secondary: true, cell: ({ server }) => server && <DataBadge data={server.data} /> },
     {
       header: 'May be sent',
       secondary: true,

@@ -21,13 +21,13 @@ export function DraftBar({ onPublished }: { onPublished?: () => unknown }): Reac
       {dirty && (
         <section
           aria-label="Draft"
-          className="sticky bottom-4 z-10 flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg border bg-raised py-2 ps-4 pe-2 shadow-float"
+          className="[html:has(&)]:scroll-pb-28 sticky bottom-4 z-10 flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg border bg-raised py-2 ps-4 pe-2 shadow-float"
         >
           <p className="flex min-w-0 flex-1 basis-52 items-center gap-2 text-sm">
             <PencilLine className="text-accent-ink" />
             {errors.length > 0 ? 'The YAML has a mistake. The forms wait until it is fixed.' : 'Unpublished changes'}
           </p>
-          <div className="flex gap-2">
+          <div className="ms-auto flex gap-2">
             <Button variant="ghost" onClick={() => setOpen('discard')}>
               Discard
             </Button>

@@ -24,6 +24,7 @@ export function ReplayResults({ replay }: { replay: Replay }): ReactNode {
   const columns: Column<ReplayChange>[] = [
     {
       header: 'Call',
+      className: 'sm:min-w-64',
       cell: ({ eventId, server, tool, member, at }) => (
         <>
           <Link href={href(`admin/audit?event=${eventId}`)} prefetch={false} className="link wrap-anywhere">

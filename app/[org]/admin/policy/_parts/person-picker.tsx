@@ -1,8 +1,8 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Field } from '@/app/_components/field';
-import { useApi } from '@/app/_lib/use-api';
+import { usePaged } from '@/app/_lib/use-paged';
 import { useSearch } from '@/app/_lib/use-search';
 import { useDraft } from '../_draft/context';
 import { Checklist, Choice } from './choices';
@@ -18,7 +18,13 @@ export function usePerson(): Person {
 }
 
 export function useMembers(): { id: string; email: string }[] {
-  return useApi<{ items: { id: string; email: string }[] }>('members?limit=1000').data?.items ?? [];
+  const { data, hasMore, loadingMore, problem, loadMore } = usePaged<{ id: string; email: string }>(
+    'members?limit=1000',
+  );
+  useEffect(() => {
+    if (hasMore && !loadingMore && !problem) loadMore();
+  });
+  return data ?? [];
 }
 
 export function PersonPicker(): ReactNode {

@@ -14,11 +14,13 @@ export function TestResults({ results, onRemove }: Props): ReactNode {
           <Badge tone={passed ? 'ok' : 'danger'} icon={passed ? Check : X}>
             {passed ? 'Passes' : 'Fails'}
           </Badge>
-          <span className="min-w-0 flex-1 wrap-anywhere">{name}</span>
-          <span className="text-muted">
-            expects {expected}
-            {!passed && `, gets ${decision.outcome}`}
-          </span>
+          <div className="min-w-0 flex-1 justify-between gap-3 sm:flex">
+            <p className="wrap-anywhere">{name}</p>
+            <p className="shrink-0 text-muted">
+              expects {expected}
+              {!passed && `, gets ${decision.outcome}`}
+            </p>
+          </div>
           {onRemove && <IconButton label={`Remove the test ${name}`} icon={Trash2} onClick={() => onRemove(index)} />}
         </li>
       ))}

@@ -83,13 +83,13 @@ export function ToolTable({ editing }: { editing: ServerEditing }): ReactNode {
     {
       header: 'Effect',
       secondary: true,
-      className: 'w-44',
+      className: 'w-44 [td&]:align-top',
       cell: (tool) => <EffectCell tool={tool} editing={editing} />,
     },
     {
       header: 'Approval',
       secondary: true,
-      className: 'w-56',
+      className: 'w-56 [td&]:align-top',
       cell: (tool) => <ApprovalCell tool={tool} editing={editing} />,
     },
     {

@@ -17,8 +17,8 @@ import { reasonLabel } from '@/lib/host/policy/reasons';
 
 /** How to make a reason ask less, and the page where that is done. Null is the server's own page. */
 const ADVICE: Record<AskingReason, [text: string, page: string | null]> = {
-  approval_exposed: ['Set destinations, so that one answer can cover a chat', null],
-  approval_required: ['Set destinations, or add a rule for the safe cases', null],
+  approval_exposed: ['Review its approval and destinations', null],
+  approval_required: ['Review its destinations, or allow the safe cases by rule', null],
   approval_every_time: ['Check that the tool is really destructive', null],
   approvers: ['Use a rule to keep the second person for large cases', 'rules'],
   flow_not_cleared: ['Decide this flow in the grid', 'flows'],

@@ -33,14 +33,14 @@ type Props = { policy: Policy; defaults: Policy; from: string; to: string };
 
 export function FlowCell({ policy, defaults, from, to }: Props): ReactNode {
   const { document, edit, editable } = useDraft();
-  if (policy.servers.get(to)?.trust === 'blocked') return <span className="px-2.5 text-muted">Blocked</span>;
+  if (policy.servers.get(to)?.trust === 'blocked') return <p className="px-2.5 py-1.5 text-muted">Blocked</p>;
 
   const isOwn = (entry: FlowEntry): boolean => entry.from === from && entry.to === to && !entry.tool && !entry.groups;
   const entries = (document.flows ?? []).filter((entry) => entry.from === from && entry.to === to);
   const own = entries.filter(isOwn).map((entry) => ({ outcome: entry.then }));
   const byTool = outcomesOf(defaults, from, to);
   if (entries.length === 0 && byTool.every((outcome) => outcome === undefined)) {
-    return <span className="px-2.5 text-muted">Same server</span>;
+    return <p className="px-2.5 py-1.5 text-muted">Same server</p>;
   }
 
   const count = (outcome: Outcome): number => byTool.filter((each = 'allow') => each === outcome).length;

@@ -67,7 +67,7 @@ export function FlowGrid(): ReactNode {
           </thead>
           <tbody>
             {sources.map((source) => (
-              <tr key={source} className="border-t">
+              <tr key={source} className="border-t align-top">
                 <th
                   scope="row"
                   className="sticky start-0 z-1 bg-surface px-3 py-2 text-start font-medium whitespace-nowrap"

@@ -9,7 +9,11 @@ import { sentence } from '@/lib/host/policy/reasons';
 import { EFFECT_WORDS } from '../_parts/wording';
 
 const COLUMNS: Column<ToolReach>[] = [
-  { header: 'Tool', className: 'w-1/4 font-mono text-xs wrap-anywhere', cell: ({ name }) => name },
+  {
+    header: 'Tool',
+    className: 'w-1/4 min-w-30',
+    cell: ({ name }) => <span className="font-mono text-xs wrap-anywhere">{name}</span>,
+  },
   { header: 'Effect', secondary: true, className: 'w-28', cell: ({ effect }) => EFFECT_WORDS[effect].label },
   { header: 'Decision', className: 'w-24', cell: ({ outcome }) => <DecisionBadge decision={outcome} /> },
   {

@@ -46,8 +46,12 @@ export default function RevisionsPage(): ReactNode {
           <Badge tone="ok">In force</Badge>
         ) : (
           can('console:write') && (
-            <Button size="sm" aria-label={`Revert to revision ${revision}`} onClick={() => setReverting(revision)}>
-              Revert to
+            <Button
+              size="sm"
+              aria-label={`Revert to this: revision ${revision}`}
+              onClick={() => setReverting(revision)}
+            >
+              Revert to this
             </Button>
           )
         ),
