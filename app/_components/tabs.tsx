@@ -5,7 +5,7 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type KeyboardEvent, type ReactNode, useId } from 'react';
 
-const bar = 'flex shrink-0 gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]';
+const bar = 'flex shrink-0 flex-wrap gap-x-5 shadow-[inset_0_-1px_var(--color-line)]';
 const tabClass = (current: boolean): string =>
   clsx(
     'flex h-9 items-center gap-1.5 border-b-2 text-sm font-medium whitespace-nowrap -outline-offset-2',

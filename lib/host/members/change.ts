@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { inOrg, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { signInLinks } from '@/db/schema/sign-in';
-import { type Actor, authorise, PERMISSIONS } from '@/lib/host/access/actor';
+import { type Actor, authorise, PERMISSIONS, type Role } from '@/lib/host/access/actor';
 import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
 import { requireGroups } from '@/lib/host/groups/require';
@@ -25,6 +25,17 @@ async function requireUnused(tx: Tx, email: string): Promise<void> {
   throw fieldProblem(409, 'email_taken', 'email', `Another member has the address ${email}.`);
 }
 
+/** Ends what the member's new role no longer fits. Whoever made a link may have kept a copy. */
+async function followRole(tx: Tx, actor: Actor, { id, role: former }: MemberView, role: Role): Promise<void> {
+  const lost = PERMISSIONS[former].filter((permission) => !PERMISSIONS[role].includes(permission));
+  if (outranksAdmin(role)) {
+    await tx.delete(signInLinks).where(and(eq(signInLinks.memberId, id), ne(signInLinks.createdBy, actor.memberId)));
+  }
+  if (lost.length > 0) await tx.delete(signInLinks).where(eq(signInLinks.createdBy, id));
+  if (lost.includes('chat')) await endMemberWork(tx, actor, id);
+  announceAccessChange(tx, id);
+}
+
 export async function changeMember(actor: Actor, id: string, input: unknown): Promise<MemberView> {
   authorise(actor, 'console:write');
   const change = parse(MemberChange, input);
@@ -37,22 +48,13 @@ export async function changeMember(actor: Actor, id: string, input: unknown): Pr
       authoriseRole(actor, role);
       await keepAnOwner(tx, before);
     }
-    if (role !== before.role && outranksAdmin(role)) {
-      // A link that an admin still holds would now open an account above their own.
-      await tx
-        .delete(signInLinks)
-        .where(and(eq(signInLinks.memberId, before.id), ne(signInLinks.createdBy, actor.memberId)));
-    }
     if (email !== before.email) {
       authoriseTakeover(actor, before);
       await requireUnused(tx, email);
     }
     await requireGroups(tx, groups, 'groups');
     await tx.update(members).set({ email, name, role, groups }).where(eq(members.id, before.id));
-    if (role !== before.role && !PERMISSIONS[role].includes('chat')) {
-      await endMemberWork(tx, actor, before.id);
-      announceAccessChange(tx, before.id);
-    }
+    if (role !== before.role) await followRole(tx, actor, before, role);
     const after = await loadMember(tx, id);
     await record(tx, {
       type: 'member.changed',

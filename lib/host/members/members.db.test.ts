@@ -12,6 +12,7 @@ import { operatorApi, testOrg } from '@/e2e/support/org';
 import { latch, obedient, openChat } from '@/e2e/support/scene';
 import { PASSWORD } from '@/e2e/support/sign-in';
 import { getConversation } from '@/lib/host/conversations/read';
+import { findLink } from '@/lib/host/sign-in/links';
 
 const codeOf = async (person, ...request) => (await person.api.send(...request)).body.code;
 
@@ -110,6 +111,23 @@ test('an organisation keeps an owner, and an admin cannot reach above their role
   await Promise.all([first, second].map((owner) => owner.api.send('POST', `${path(owner)}/deactivate`)));
   const owners = (await admin.api.get('members?role=owner')).items;
   expect(owners.filter(({ status }) => status !== 'deactivated')).toHaveLength(1);
+});
+
+test('a link that an admin kept opens nothing once they are demoted, or its member outranks them', async () => {
+  const org = await testOrg();
+  const admin = await org.addMember({ role: 'admin' });
+  const [promoted, other] = [
+    await admin.api.post('members', { email: 'ada@example.com' }),
+    await admin.api.post('members', { email: 'bo@example.com' }),
+  ];
+  const open = () =>
+    Promise.all(
+      [promoted, other].map(async ({ inviteUrl }) => Boolean(await findLink(org.id, inviteUrl.split('/').at(-1)))),
+    );
+  await org.owner.api.patch(`members/${promoted.id}`, { role: 'owner' });
+  expect(await open()).toEqual([false, true]);
+  await org.owner.api.patch(`members/${admin.actor.memberId}`, { role: 'member' });
+  expect(await open()).toEqual([false, false]);
 });
 
 test('a group must exist to be joined, and cannot be deleted while the policy names it', async () => {

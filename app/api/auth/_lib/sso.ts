@@ -8,6 +8,7 @@ import { failTest, finishTest } from '@/lib/host/sign-in/sso/test-sign-in';
 import type { Attempt } from '@/lib/host/sign-in/start-session';
 import { forbidden, problem } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
+import { settings } from '@/lib/platform/settings';
 import { explainSsoFailure } from './explain-sso';
 import { runAuth } from './run';
 import { signedInTo } from './signed-in';
@@ -45,6 +46,11 @@ export async function handleSso(request: Request, attempt: Attempt): Promise<Res
   if (!sso || (sso.mode === 'off' && !tester)) {
     if (starting) throw forbidden(REFUSALS.sso_off, 'sso_off');
     return redirectTo(refusalPage(attempt, 'sso_off'));
+  }
+
+  // The provider returns to the public address, where cookies set under another name of this site do not arrive.
+  if (starting && request.headers.get('origin') !== settings().url) {
+    throw forbidden(`Single sign-on works only at ${settings().url}. Open Gatehouse there.`, 'cross_origin');
   }
 
   const { issuer, clientId, clientSecret, clientAuth, scopes, fetch } = await ssoClientOf(orgId);

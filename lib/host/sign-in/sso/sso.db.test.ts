@@ -51,6 +51,12 @@ test('a provider is checked when it is saved, and must pass a test before anyone
   await save({});
   expect(await runTest()).toMatchObject({ problem: null, email: boss.email });
   expect(await setMode('optional')).toBeUndefined();
+  const alias = { origin: 'http://localhost:3000', host: 'localhost:3000' };
+  const start = new Request(`http://127.0.0.1:3000/api/auth/${org.slug}/signin/sso`, {
+    method: 'POST',
+    headers: alias,
+  });
+  expect((await (await inProcess(start)).json()).detail).toContain('only at http://127.0.0.1:3000');
   expect((await save({ clientId: 'another' })).body.code).toBe('sso_in_use');
 });
 
