@@ -6,6 +6,8 @@ export type Driver = {
   kind: 'postgres' | 'embedded';
   run: Run;
   transaction: <T>(work: (run: Run) => Promise<T>) => Promise<T>;
+  /** False behind a pooler with no direct address, where nothing that is listened for arrives. */
+  canListen: boolean;
   listen: (channel: string, hear: (payload: string) => void) => Promise<void>;
   /** Copies the embedded database beside itself. PostgreSQL's operator makes backups instead. */
   keepCopy?: (label: string) => Promise<void>;

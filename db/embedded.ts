@@ -45,6 +45,7 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
     kind: 'embedded',
     run: runOn(pg),
     transaction: (work) => pg.transaction((tx) => work(runOn(tx))),
+    canListen: true,
     listen: async (channel, hear) => void (await pg.listen(channel, hear)),
     async keepCopy(label) {
       const copy = `${folder}-${label}`;

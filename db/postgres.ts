@@ -1,7 +1,6 @@
 import postgres from 'postgres';
 import { unavailable } from '@/lib/platform/errors';
 import { limits } from '@/lib/platform/limits';
-import { log } from '@/lib/platform/log';
 import type { Driver, Run } from './driver';
 
 const OLDEST_VERSION = 15;
@@ -56,10 +55,8 @@ export async function openPostgres(url: string, directUrl: string | null): Promi
     kind: 'postgres',
     run: runOn(sql),
     transaction: async (work) => (await sql.begin(async (tx) => ({ value: await work(runOn(tx)) }))).value,
-    async listen(channel, hear) {
-      if (direct || !pooled) await (direct ?? sql).listen(channel, hear);
-      else log.warn('DATABASE_URL is a pooler and DATABASE_DIRECT_URL is not set, so replicas hear of each other late');
-    },
+    canListen: direct !== null || !pooled,
+    listen: async (channel, hear) => void (await (direct ?? sql).listen(channel, hear)),
     close: async () => void (await Promise.all([sql.end({ timeout: 5 }), direct?.end({ timeout: 0 })])),
   };
 }

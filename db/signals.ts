@@ -47,7 +47,13 @@ export function onSignal(topic: string, hear: (key: string) => void): () => void
   return () => bus.listeners.off(topic, hear);
 }
 
+export const hearsOthers = (): boolean => driver().canListen;
+
 export async function listenForSignals(): Promise<void> {
+  if (!hearsOthers()) {
+    log.warn('DATABASE_URL is a pooler and DATABASE_DIRECT_URL is not set, so replicas hear of each other late');
+    return;
+  }
   await driver().listen(CHANNEL, (payload) => {
     const [replica, ...lines] = payload.split('\n');
     if (replica === bus.replica) return;

@@ -74,7 +74,7 @@ test('each limit refuses by name, and what it refused costs nothing afterwards',
     await until(api, dictation, 'idle');
 
     desk.release.give('x'.repeat(100_000));
-    expect(await outcomeOf(slow)).toMatch(/^unknown: .*LIMIT_RESULT_BYTES/s);
+    expect(await outcomeOf(slow)).toMatch(/^unknown: .*larger than the limit of 65536 bytes/s);
   });
 
   await test.step('an idle connection is released, and the next call opens another', async () => {

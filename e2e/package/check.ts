@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { version } from '@/package.json';
 import { serverFolder } from '../../scripts/steps/postgres.js';
+import { pdf } from '../models/files';
 import { startApp } from '../support/app';
 import { createOrg } from '../support/app-org';
 import { replyToTicket } from '../support/reply-to-ticket';
@@ -12,13 +13,17 @@ import { replyToTicket } from '../support/reply-to-ticket';
 const options = new Command('npm run check-package --')
   .description('Installs Gatehouse outside the checkout and runs a governed call, as a user who is not root.')
   .option('--git', 'install the last commit from a git URL, instead of the tarball')
-  .option('--node <path>', 'run it with this Node as well')
+  .option('--node <paths...>', 'run it with each of these Nodes as well', [])
   .parse()
   .opts();
 
-const { folder, user } = serverFolder('package');
-process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-chmodSync(folder, 0o755);
+function temporaryFolder(name) {
+  const made = serverFolder(name);
+  process.on('exit', () => rmSync(made.folder, { recursive: true, force: true }));
+  return made;
+}
+
+const { folder, user } = temporaryFolder('package');
 const npm = (args, cwd) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 
 function pack() {
@@ -29,24 +34,40 @@ function pack() {
   return join(folder, filename);
 }
 
-console.log('Installing…');
-writeFileSync(join(folder, 'package.json'), '{ "private": true }');
-npm(
-  ['install', '--engine-strict', '--no-audit', '--no-fund', options.git ? `git+file://${resolve('.')}` : pack()],
-  folder,
-);
-const command = join(folder, 'node_modules/.bin/gatehouse');
-assert.equal(execFileSync(command, ['--version'], { encoding: 'utf8' }), `${version}\n`);
+function installPackage() {
+  console.log('Installing…');
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
+  const source = options.git ? `git+file://${resolve('.')}` : pack();
+  npm(['install', '--engine-strict', '--no-audit', '--no-fund', source], folder);
+  return join(folder, 'node_modules/.bin/gatehouse');
+}
 
-for (const [place, node] of [process.execPath, options.node].filter(Boolean).entries()) {
-  const database = { env: { GATEHOUSE_DATA_DIR: join(folder, `data-${place}`) } };
+/** What the Dockerfile's last stage copies, where no other node_modules can stand in for something that it forgot. */
+function layOutImage() {
+  const image = temporaryFolder('image').folder;
+  for (const [, from, to] of readFileSync('Dockerfile', 'utf8').matchAll(/^COPY --from=build \/src\/(\S+) (\S+)$/gm))
+    cpSync(from, join(image, to.endsWith('/') ? join(to, from) : to), { recursive: true });
+  return join(image, 'dist/cli/gatehouse.js');
+}
+
+async function runGovernedCall(what, command, node) {
+  assert.equal(execFileSync(command, ['--version'], { encoding: 'utf8' }), `${version}\n`);
+  const database = { env: { GATEHOUSE_DATA_DIR: temporaryFolder('data').folder } };
   const app = await startApp({ database, installed: { node, command, user } });
   const page = await (await fetch(app.setupLink())).text();
   const [script] = page.match(/\/_next\/static\/[^"]+\.js/);
   for (const path of [script, '/icon.svg']) assert.equal((await fetch(app.url + path)).status, 200, path);
   const { api } = (await createOrg(app)).owner;
+  // A PDF is read by a worker thread, whose file a bundler can leave behind.
+  await api.post('attachments?name=note.pdf', pdf('Hello'));
   await api.post('sample', {});
   await replyToTicket(api);
   assert.equal(await app.stop(), 0);
-  console.log(`A governed call ran on Node ${execFileSync(node, ['--version'], { encoding: 'utf8' }).trim()}.`);
+  const nodeVersion = execFileSync(node, ['--version'], { encoding: 'utf8' }).trim();
+  console.log(`A governed call ran from ${what}, on Node ${nodeVersion}.`);
 }
+
+const nodes = [process.execPath, ...options.node];
+const command = installPackage();
+for (const node of nodes) await runGovernedCall('the package', command, node);
+await runGovernedCall('the image’s files', layOutImage(), nodes.at(-1));

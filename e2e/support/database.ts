@@ -16,7 +16,9 @@ export async function createDatabase(kind) {
   await sql`create database ${sql(name)}`;
   url.pathname = name;
   const drop = async () => {
-    await sql`drop database ${sql(name)} with (force)`;
+    // `with (force)` is refused whenever autovacuum, which is not this user's, happens to be there.
+    await sql`select pg_terminate_backend(pid) from pg_stat_activity where datname = ${name} and usename = session_user`;
+    await sql`drop database ${sql(name)}`;
     await sql.end();
   };
   return { env: { DATABASE_URL: url.href }, drop };

@@ -3,6 +3,7 @@ import { eachOrg } from '@/db/each-org';
 import { migrate } from '@/db/migrate';
 import { keys } from '@/db/schema/keys';
 import { claimSecretCheck, replaceSecretCheck } from '@/db/secret-check';
+import { forgetSecrets as forgetAuditSecrets } from '@/lib/host/audit/forget-secrets';
 import { record } from '@/lib/host/audit/record';
 import { forgetSecrets as forgetCredentials } from '@/lib/host/credentials/forget-secrets';
 import { forgetSecrets as forgetModelKeys } from '@/lib/host/models/forget-secrets';
@@ -14,7 +15,7 @@ import { secretCheck } from './check-secret';
 import { createKeys } from './keys';
 
 /** Every area that stores what `encrypt` made. */
-const FORGETTERS = [forgetCredentials, forgetModelKeys, forgetServerSecrets, forgetSignInSecrets];
+const FORGETTERS = [forgetAuditSecrets, forgetCredentials, forgetModelKeys, forgetServerSecrets, forgetSignInSecrets];
 
 /** Starts again from the present secret: new keys for every organisation, and none of what the old ones encrypted. */
 export async function replaceLostSecret(): Promise<void> {
