@@ -76,7 +76,10 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
 
   await test.step('a tool that needs more access asks again', async () => {
     await send(page, 'Save it');
-    await button(card, 'Connect').click();
+    const more = page.getByRole('region', { name: 'This call needs more access to Notes' });
+    await expect(more).toBeVisible();
+    await shot(page, 'sign-in-card-more');
+    await button(more, 'Connect again').click();
     await expectAnswer(page, 'The server says: Saved');
   });
 
@@ -92,4 +95,13 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
     expect(oauth.provider.received).toContain('POST /token/revocation');
   });
   await oauth.close();
+});
+
+test('anyone can read the client ID metadata document, which names itself and the callback', async ({ app }) => {
+  const url = `${app.url}/client-metadata.json`;
+  expect(await (await fetch(url)).json()).toMatchObject({
+    client_id: url,
+    client_name: 'Gatehouse',
+    redirect_uris: [`${app.url}/api/oauth/callback`],
+  });
 });

@@ -38,7 +38,7 @@ export function presentPending(pending: Pending): PendingView {
   const times = { createdAt: pending.createdAt.toISOString(), expiresAt: pending.expiresAt.toISOString() };
   const common = { id, callId, conversationId, server, tool, requester, group, ...times };
   if (detail.kind === 'approval') return { ...common, kind: 'approval', ...detail.card };
-  if (detail.kind === 'sign-in') return { ...common, kind: 'sign-in', serverName: detail.serverName };
+  if (detail.kind === 'sign-in') return { ...common, ...detail };
   return { ...common, kind: 'input', serverName: detail.serverName, question: detail.question };
 }
 

@@ -82,7 +82,7 @@ export type PendingDetail = { tool: string; requester: string } & (
   | { kind: 'approval'; card: ApprovalCard; terms: Terms }
   /** `key` is the server's name for the question. */
   | { kind: 'input'; serverName: string; question: Question; key: string }
-  | { kind: 'sign-in'; serverName: string }
+  | { kind: 'sign-in'; serverName: string; needsMore: boolean }
 );
 
 export type Answer = { memberId: string; email: string; note?: string; remembered?: boolean; response?: unknown };

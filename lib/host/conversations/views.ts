@@ -124,7 +124,8 @@ export type PendingView = {
 } & (
   | ({ kind: 'approval' } & ApprovalCard)
   | { kind: 'input'; serverName: string; question: Question }
-  | { kind: 'sign-in'; serverName: string }
+  // `needsMore`: the account is connected, and this call needs more access than it was given.
+  | { kind: 'sign-in'; serverName: string; needsMore: boolean }
 );
 
 /** `messageId` is the person's message after which it was first read: regenerate there to retry without it. */

@@ -22,7 +22,7 @@ test.each(['modern', 'legacy'])(
     const member = await org.addMember();
     const [chat, other, declining] = [await openChat(member), await openChat(member), await openChat(member)];
 
-    const card = { status: 'waiting', pending: [{ kind: 'sign-in', server: 'notes' }] };
+    const card = { status: 'waiting', pending: [{ kind: 'sign-in', server: 'notes', needsMore: false }] };
     for (const each of [chat, other, declining]) expect(await each.call([['notes__whoami']])).toMatchObject(card);
     const declined = await declining.reply((await declining.view()).pending[0], 'decline');
     expect(declined).toMatchObject({ states: ['declined'], answer: expect.stringContaining('did not sign in') });
@@ -35,7 +35,9 @@ test.each(['modern', 'legacy'])(
     for (const each of [chat, other]) expect((await each.rest()).answer).toBe('Results: You are grace');
 
     const approval = await chat.call([['notes__write', { text: 'Milk' }]]);
-    expect(await chat.answer(approval.pending[0], 'approve')).toMatchObject(card);
+    expect((await chat.answer(approval.pending[0], 'approve')).pending).toMatchObject([
+      { kind: 'sign-in', needsMore: true },
+    ]);
     await signIn(member, 'grace');
     expect((await chat.rest()).answer).toBe('Results: Note 1');
     expect(written).toEqual([{ text: 'Milk' }]);

@@ -89,8 +89,8 @@ export function askApproval(ledger: Ledger, call: Call, decision: Decision, term
   openPending(ledger, call, { kind: 'approval', card: cardFor(ledger, call, decision), terms }, { askId });
 }
 
-export function askSignIn(ledger: Ledger, call: Call): void {
+export function askSignIn(ledger: Ledger, call: Call, needsMore: boolean): void {
   const askId = newId();
   ledger.changeCall(call, { awaiting: { askId, then: 'send' } });
-  openPending(ledger, call, { kind: 'sign-in', serverName: serverNameOf(ledger, call) }, { askId });
+  openPending(ledger, call, { kind: 'sign-in', serverName: serverNameOf(ledger, call), needsMore }, { askId });
 }

@@ -25,7 +25,7 @@ function fail(ledger: Ledger, call: Call, claim: Claim, { ran, code, message }: 
   else finish(ledger, call, 'unknown', explanation(`${message} ${OUTCOME_UNKNOWN}`));
 }
 
-function signIn(ledger: Ledger, call: Call): void {
+function signIn(ledger: Ledger, call: Call, { challenge }: OutcomeOf<'sign-in'>): void {
   const giveUp = (why: string): void =>
     call.task ? abandonTask(ledger, call, why) : finish(ledger, call, 'failed', explanation(why));
   // Not the claim's server: one that had no authentication has just been given OAuth by this very reply.
@@ -34,7 +34,7 @@ function signIn(ledger: Ledger, call: Call): void {
   else if (call.rounds >= limits().roundsPerCall) giveUp(overLimit('roundsPerCall').message);
   else {
     ledger.changeCall(call, { state: call.task ? 'running' : 'waiting', rounds: call.rounds + 1 });
-    askSignIn(ledger, call);
+    askSignIn(ledger, call, challenge.reason === 'insufficient-scope');
   }
 }
 
@@ -56,7 +56,7 @@ export function settle(ledger: Ledger, claim: Claim, outcome: Outcome): void {
     finish(ledger, call, outcome.result.isError ? 'failed' : 'done', outcome.result, sourceOf(claim, call));
   } else if (outcome.kind === 'failed') fail(ledger, call, claim, outcome);
   else if (outcome.kind === 'task') noteTask(ledger, call, outcome);
-  else if (outcome.kind === 'sign-in') signIn(ledger, call);
+  else if (outcome.kind === 'sign-in') signIn(ledger, call, outcome);
   else if (call.task) abandonTask(ledger, call, 'The server answered out of turn.');
   else putQuestions(ledger, call, outcome);
 }

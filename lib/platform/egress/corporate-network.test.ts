@@ -100,7 +100,8 @@ async function network() {
       process.execPath,
       [join(folder, 'traffic.cjs'), JSON.stringify({ server, oauth, baseUrl })],
       {
-        env: { GATEHOUSE_EGRESS_ALLOW: '127.0.0.1', NODE_EXTRA_CA_CERTS: join(folder, 'ca.pem'), ...env },
+        // The proxy's own address is private too, and needs no allowance.
+        env: { GATEHOUSE_EGRESS_ALLOW: hosts.join(), NODE_EXTRA_CA_CERTS: join(folder, 'ca.pem'), ...env },
       },
     );
     return JSON.parse(stdout);

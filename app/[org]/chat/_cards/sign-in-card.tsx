@@ -12,19 +12,28 @@ export async function connectAccount(server: string): Promise<void> {
 }
 
 export function SignInCard({
-  pending: { id, server, serverName },
+  pending: { id, server, serverName, needsMore },
 }: {
   pending: Extract<PendingView, { kind: 'sign-in' }>;
 }): ReactNode {
   return (
-    <CardFrame look="question" icon={Plug} title={`Connect your ${serverName} account`}>
+    <CardFrame
+      look="question"
+      icon={Plug}
+      title={needsMore ? `This call needs more access to ${serverName}` : `Connect your ${serverName} account`}
+    >
       <Form
-        submitLabel="Connect"
+        submitLabel={needsMore ? 'Connect again' : 'Connect'}
         onSubmit={() => connectAccount(server)}
         actions={<Refusals id={id} />}
         className="px-4 pb-4"
       >
-        <p>This call runs as you. Sign in with {serverName}, and the chat carries on when you come back.</p>
+        <p>
+          {needsMore
+            ? `Your account is connected with less than it needs. ${serverName} will show what is asked for`
+            : `This call runs as you. Sign in with ${serverName}`}
+          , and the chat carries on when you come back.
+        </p>
       </Form>
     </CardFrame>
   );

@@ -7,10 +7,10 @@ import { Field, Input } from '@/app/_components/field';
 import { Form } from '@/app/_components/form';
 import { api } from '@/app/_lib/api';
 import { useViewer } from '@/app/_lib/use-viewer';
-import { ServerAuthFields } from '@/app/[org]/account/connections/server-auth-fields';
 import type { ServerAuth } from '@/lib/host/credentials/server-auth';
 import { nameFromUrl, slugFrom } from '@/lib/host/servers/slug';
 import type { ServerView } from '@/lib/host/servers/views';
+import { ServerAuthFields } from './auth/server-auth-fields';
 
 export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { href } = useViewer();

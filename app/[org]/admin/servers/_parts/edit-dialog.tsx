@@ -8,8 +8,8 @@ import { Notice } from '@/app/_components/notice';
 import { toast } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
 import { refresh } from '@/app/_lib/use-api';
-import { editableAuth, ServerAuthFields } from '@/app/[org]/account/connections/server-auth-fields';
 import type { ServerView } from '@/lib/host/servers/views';
+import { editableAuth, ServerAuthFields } from './auth/server-auth-fields';
 
 export function EditServerDialog({ server, onClose }: { server: ServerView; onClose: () => void }): ReactNode {
   const [url, setUrl] = useState(server.url);
