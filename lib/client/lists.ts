@@ -20,7 +20,7 @@ export type Lists = {
 /** Belongs to one connection, so even a `private` list is safe in it. */
 export type ListCache = Map<string, { value: Promise<unknown>; freshUntil: number }>;
 
-const MAX_ENTRIES = 5000;
+export const MAX_ENTRIES = 5000;
 
 export function forgetList(cache: ListCache, list: ListName): void {
   for (const method of cache.keys()) if (method.startsWith(list)) cache.delete(method);

@@ -1,5 +1,6 @@
 import { isClientError } from '@/lib/client/client-error';
 import type { Connection } from '@/lib/client/connect';
+import { MAX_ENTRIES } from '@/lib/client/lists';
 import type { ToolDefinition } from '@/lib/client/requests';
 import type { ServerAuth } from '../credentials/server-auth';
 import type { ListedPrompt, ListedResource, ListedTemplate, Listing, ServerError } from './catalog';
@@ -17,11 +18,14 @@ export function isPersonal(auth: ServerAuth): boolean {
 export async function survey(connection: Connection, auth: ServerAuth): Promise<Survey> {
   const { tools, setAside } = await connection.listTools();
   const warnings: string[] = [];
-  const orWarn = <Item>(what: string, list: Promise<Item[]>): Promise<Item[]> =>
-    list.catch((error: unknown) => {
+  async function orWarn<Item>(what: string, list: Promise<Item[]>): Promise<Item[]> {
+    const items = await list.catch((error: unknown) => {
       warnings.push(`Its ${what} could not be listed. ${serverErrorOf(error).message}`);
       return [];
     });
+    if (items.length === MAX_ENTRIES) warnings.push(`Members can pick from only its first ${MAX_ENTRIES} ${what}.`);
+    return items;
+  }
   const [resources, templates, prompts] = await Promise.all([
     isPersonal(auth) ? [] : orWarn('resources', resourcesOf(connection)),
     orWarn('resource templates', templatesOf(connection)),

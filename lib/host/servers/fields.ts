@@ -21,7 +21,9 @@ export const Url = z
   .string('Enter the server’s URL.')
   .trim()
   .max(4000)
-  .transform((text, context) => {
+  .transform((pasted, context) => {
+    // Copied from JSON or Markdown, a URL brings its quotes or brackets, and from a web page, invisible characters.
+    const text = pasted.replace(/\p{Cf}/gu, '').replace(/^["'`<“‘](.*)["'`>”’],?$/, '$1');
     const refuse = (message: string): never => {
       context.addIssue({ code: 'custom', message });
       return z.NEVER;
@@ -29,8 +31,9 @@ export const Url = z
     if (/^(?:npx|uvx|node|python3?|docker)\s/.test(text)) {
       return refuse('That is a command. Gatehouse starts no programs, so enter the URL of a remote server.');
     }
+    if (/^[{["]\s*"|^"\w+":/.test(pasted)) return refuse('That is a configuration. Use Import, or enter only its URL.');
     const url = URL.parse(/^[a-z][\w+.-]*:(?!\d)/i.test(text) ? text : `https://${text}`);
-    if (url?.protocol !== 'https:' && url?.protocol !== 'http:') {
+    if (!url || !/^https?:$/.test(url.protocol) || !/^[\w.:[\]-]+$/.test(url.hostname)) {
       return refuse('Enter a web address, such as https://mcp.example.com/mcp.');
     }
     if (url.username || url.password) return refuse('Leave the user name and password out, and send them in a header.');

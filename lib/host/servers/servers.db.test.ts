@@ -73,6 +73,15 @@ test('an invalid tool is set aside, and text with NUL or half a surrogate is sto
   ]);
 });
 
+test('a list that is cut or fails is a warning, and the tools work', async () => {
+  const resources = Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [`docs://${n}`, {}]));
+  const intercept = (_, method) => (method === 'prompts/list' ? new Response(null, { status: 500 }) : undefined);
+  const server = await testServer({ era: 'legacy', tools, resources, prompts: {}, intercept });
+  const { body } = await add(await testOrg(), { slug: 'desk', url: server.url });
+  expect(body).toMatchObject({ health: 'ok', tools: [{ name: 'search' }] });
+  expect(body.warnings).toEqual([expect.stringContaining('prompts could not'), expect.stringContaining('first 5000')]);
+});
+
 test('secrets reach the server and appear in no answer or event', async () => {
   const org = await testOrg();
   const { api } = org.owner;
