@@ -1,17 +1,16 @@
-import { invalid, type Problem, unavailable } from '@/lib/platform/errors';
+import { type Problem, unavailable } from '@/lib/platform/errors';
 import { overLimit } from '@/lib/platform/limits';
 
 /** Lost or refused connections, a database that is stopping, starting or full, and a wait for the pool. */
 const OUTAGE = /^(CONNECTION_\w+|CONNECT_TIMEOUT|QUEUE_TIMEOUT|ECONN\w+|EPIPE|ETIMEDOUT|08\w{3}|57P0\d|53300|25P03)$/;
 
-/** The problem to show for a failure of the database's that the caller can act on, or null for any other. */
+/** The problem to show for a failure that is the database's and may pass, or null for any other. */
 export function databaseProblem(error: unknown): Problem | null {
   // Both postgres.js and drizzle put the statement on their errors, and drizzle's have the driver's as their cause.
   if (!(error instanceof Error && 'query' in error)) return null;
   const { code = '' } = ('code' in error ? error : (error.cause ?? {})) as { code?: string };
   if (code === '57014') return overLimit('statementMs');
   if (code === '55P03') return overLimit('lockMs');
-  if (code === '22021') return invalid('invalid_input', 'Some of the text holds a NUL character. Remove it.');
   if (!OUTAGE.test(code)) return null;
   return unavailable('database_unavailable', 'The database is not answering. Try again in a moment.');
 }

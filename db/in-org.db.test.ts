@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { testOrg } from '@/e2e/support/org';
 import { record } from '@/lib/host/audit/record';
 import { decrypt, encrypt } from '@/lib/host/keys/keys';
-import { databaseProblem } from './failures';
 import { afterCommit, inOrg } from './in-org';
 import { members } from './schema/accounts';
 import { auditEvents } from './schema/audit';
@@ -31,11 +30,6 @@ test('both databases give raw rows the same shape', async () => {
   );
   expect(row).toEqual({ n: '1', value: JSON.parse(text), at: new Date(5) });
   expect(JSON.stringify(row.value)).toBe(text);
-});
-
-test('text that the database cannot store is the caller’s to correct', async () => {
-  const failure = inOrg((await testOrg()).id, (tx) => tx.update(members).set({ name: 'a\0b' }));
-  expect(await failure.catch(databaseProblem)).toMatchObject({ status: 422 });
 });
 
 test('an effect waits for the commit, and a rollback drops it', async () => {

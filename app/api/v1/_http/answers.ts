@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ROLES } from '@/db/schema/accounts';
+import { PERMISSIONS } from '@/lib/host/access/actor';
 import { STATUSES } from '@/lib/host/members/view';
 import { OUTCOMES } from '@/lib/host/policy/levels';
 
@@ -17,7 +17,7 @@ const Member = z.looseObject({
   id,
   email: text,
   name: text.nullable(),
-  role: z.enum(ROLES),
+  role: z.enum(Object.keys(PERMISSIONS)),
   groups: z.array(text),
   status: z.enum(STATUSES),
 });

@@ -33,8 +33,6 @@ function match(method: string, path: string): { route: Route; params: Record<str
 
 async function answer(request: Request): Promise<Response> {
   const url = new URL(request.url);
-  // PostgreSQL refuses the character in any text, so it can name nothing.
-  if (url.href.includes('%00')) throw problem(400, 'invalid_url', 'The address holds a NUL character (%00).');
   const { route, params } = match(request.method, url.pathname);
   const incoming = { request, params, query: Object.fromEntries(url.searchParams) };
   let result: unknown;
