@@ -2,7 +2,10 @@ import { explainNetworkError } from '@/lib/platform/egress/fetch';
 import type { Endpoint, Secrets } from './providers';
 import { clip } from './text';
 
-export type ModelFailure = { code: string; message: string; host?: string };
+/** `message` is worded for an admin. `said` is the provider's own part of it. */
+export type ModelFailure = { code: string; message: string; host?: string; said?: string };
+
+export const quote = (said: string): string => `The provider said: “${said}”`;
 
 /** The fields of the AI SDK's errors, and of the plain objects that providers send inside a stream. */
 type ProviderError = {
@@ -54,7 +57,8 @@ export function explainFailure(error: unknown, endpoint: Endpoint, secrets: Secr
   const said = providerWords(error, secrets);
   const failure = (code: string, why: string, next: string): ModelFailure => ({
     code,
-    message: [why, next, said && `The provider said: “${said}”`].filter(Boolean).join(' '),
+    message: [why, next, said && quote(said)].filter(Boolean).join(' '),
+    said,
   });
 
   if (name === 'NotAStream') return notAModel(endpoint);

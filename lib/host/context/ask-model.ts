@@ -5,9 +5,9 @@ import type { ModelEntry } from '@/lib/host/models/load';
 import { requestModel } from '@/lib/host/models/request';
 import { noUsage, priced, sumUsage, type Usage } from '@/lib/host/usage/usage';
 import type { OnDelta } from '@/lib/models/draft';
-import type { ModelFailure } from '@/lib/models/failure';
 import { isProblem } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
+import { forMember } from './for-member';
 import type { HistoryEntry, ModelAnswer } from './history';
 import { prepareRequest } from './prepare-request';
 import { readAnswer } from './read-answer';
@@ -33,8 +33,6 @@ const unprepared = {
   message: 'Gatehouse could not prepare the request. Try again; the operator’s log has the cause.',
 };
 
-const adminsToFix = /^(model_(key_refused|no_credit|not_found|bad_answer|refused|unreachable)|egress_refused)$/;
-
 /** One step of a turn: the model's next answer to a branch. It never throws, and executes nothing. */
 export async function askModel(question: Question): Promise<ModelAnswer> {
   let usage = noUsage;
@@ -42,10 +40,10 @@ export async function askModel(question: Question): Promise<ModelAnswer> {
     const answer = await ask(question, (more) => {
       usage = sumUsage(usage, more);
     });
-    return { ...answer, usage, failure: answer.failure && forMember(answer.failure) };
+    return { ...answer, usage, failure: answer.failure && forMember(answer.failure, question.model) };
   } catch (error) {
     if (!isProblem(error)) log.error({ err: error, conversationId: question.conversationId }, 'model request failed');
-    const failure = isProblem(error) ? forMember(error) : unprepared;
+    const failure = isProblem(error) ? { code: error.code, message: error.message } : unprepared;
     return { parts: [], origin: null, offered: [], usage, failure };
   }
 }
@@ -84,9 +82,4 @@ async function ask(question: Question, onUsage: (usage: Usage) => void): Promise
       failure: failure ?? (silent ? empty : null),
     };
   }
-}
-
-function forMember({ code, message }: ModelFailure): ModelFailure {
-  const hint = adminsToFix.test(code) ? ' An admin can test this model under Models in the console.' : '';
-  return { code, message: message + hint };
 }

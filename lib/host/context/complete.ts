@@ -5,6 +5,7 @@ import { requestModel } from '@/lib/host/models/request';
 import { priced, type Usage } from '@/lib/host/usage/usage';
 import { wellFormed } from '@/lib/models/text';
 import { problem } from '@/lib/platform/errors';
+import { forMember } from './for-member';
 
 export type Completion = {
   standing: Standing;
@@ -36,7 +37,8 @@ export async function completeText({
     maxOutputTokens,
     signal,
   });
-  if (failure && failure.code !== 'model_output_limit') throw problem(502, failure.code, failure.message);
+  if (failure && failure.code !== 'model_output_limit')
+    throw problem(502, failure.code, forMember(failure, model).message);
   return {
     text: parts.map((part) => (part.type === 'text' ? part.text : '')).join(''),
     usage: priced(tokens, model.prices),

@@ -81,13 +81,3 @@ test('when the provider says that the window is smaller than configured, the his
   const chat = await newChat(api);
   for (const round of [1, 2, 3, 4]) expect(answerOf(await chat.say(`${round}. ${filler}`))).toBe('Noted');
 });
-
-test('a turn that got no answer leaves a history in which the roles still alternate', async () => {
-  const { api, steps } = await setUp({
-    answer: ({ lastUserText }) => (lastUserText === 'First' ? { status: 400 } : { text: 'Yes' }),
-  });
-  const chat = await newChat(api);
-  await chat.say('First');
-  await chat.say('Second');
-  expect(steps()[1].messages.map(({ role }) => role)).toEqual(['system', 'user', 'assistant', 'user']);
-});

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { type ApiProblem, apiUrl, problemOf, unreachable, withQuery } from '@/app/_lib/api';
 import type { ChangeDraft } from '../_state/use-draft';
+import { shrinkPhoto } from './shrink-photo';
 
 export type Upload = { key: number; file: File; sent: number; cancel: () => void };
 
@@ -35,7 +36,10 @@ export function useUploads(change: ChangeDraft, onProblem: (problem: ApiProblem)
     setUploads((all) => [...all, { key, file, sent: 0, cancel: () => request.abort() }]);
   }
 
-  const add = (files: Iterable<File>): void => [...files].forEach(upload);
+  function add(files: Iterable<File>): void {
+    // What the browser cannot read as a picture goes as it is, and the server says what it is.
+    for (const file of files) void shrinkPhoto(file).then(upload, () => upload(file));
+  }
 
   const onDrag = useEffectEvent((event: DragEvent) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
