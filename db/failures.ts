@@ -6,9 +6,11 @@ const OUTAGE = /^(CONNECTION_\w+|CONNECT_TIMEOUT|QUEUE_TIMEOUT|ECONN\w+|EPIPE|ET
 
 /** The problem to show for a failure that is the database's and may pass, or null for any other. */
 export function databaseProblem(error: unknown): Problem | null {
-  // Both postgres.js and drizzle put the statement on their errors, and drizzle's have the driver's as their cause.
-  if (!(error instanceof Error && 'query' in error)) return null;
+  if (!(error instanceof Error)) return null;
+  // drizzle's errors have the driver's as their cause.
   const { code = '' } = ('code' in error ? error : (error.cause ?? {})) as { code?: string };
+  // Both put the statement on their errors, unless the connection was lost between two statements of a transaction.
+  if (!('query' in error || error.name === 'PostgresError' || code === 'CONNECTION_CLOSED')) return null;
   if (code === '57014') return overLimit('statementMs');
   if (code === '55P03') return overLimit('lockMs');
   if (!OUTAGE.test(code)) return null;

@@ -5,6 +5,12 @@ import type { Driver, Run } from './driver';
 
 const OLDEST_VERSION = 15;
 
+/**
+ * Behind a pooler each transaction may get another session, where a prepared statement is unknown. The session is
+ * handed on as soon as one statement ends, so the answer to a second, sent without waiting, would reach another client.
+ */
+const POOLED = { prepare: false, max_pipeline: 1 };
+
 const runOn =
   (sql: Pick<postgres.Sql, 'unsafe'>): Run =>
   (text, params, shape) => {
@@ -46,8 +52,7 @@ export async function openPostgres(url: string, directUrl: string | null): Promi
   const { databaseConnections, statementMs } = limits();
   const { pooled } = await probe(url, 'DATABASE_URL');
   if (directUrl) await probe(directUrl, 'DATABASE_DIRECT_URL');
-  // Behind a pooler each transaction may get another session, where a prepared statement or a LISTEN is unknown.
-  const sql = connect(url, { max: databaseConnections, prepare: !pooled, queue_timeout: statementMs / 1000 });
+  const sql = connect(url, { max: databaseConnections, queue_timeout: statementMs / 1000, ...(pooled && POOLED) });
   const direct = directUrl ? connect(directUrl, { max: 1 }) : null;
   // drizzle has already turned JSON values into text.
   for (const type of [114, 3802]) sql.options.serializers[type] = (text: unknown) => text;

@@ -77,7 +77,9 @@ export async function stopReplicas(replicas, tokens) {
     const code = await replica.stop();
     const leaks = (line) => [CONTENT, SECRET, OPERATOR_TOKEN, ...tokens].some((secret) => line.includes(secret));
     const lines = replica.output().split('\n');
-    const crashes = lines.filter((line) => /uncaughtException|unhandledRejection|^Node\.js v/.test(line));
+    const crashes = lines.filter((line) =>
+      /uncaughtException|unhandledRejection|^Node\.js v|"status":500|"type":"TypeError"/.test(line),
+    );
     return [...(code === 0 ? [] : [`exit code ${code}`]), ...crashes, ...lines.filter(leaks)];
   });
   return (await Promise.all(reports)).flat();

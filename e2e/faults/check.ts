@@ -68,6 +68,6 @@ export function check({ journal, rows, verdicts }) {
     'every turn ended or waits on a person': verdicts.stuck,
     'every conversation takes another message': verdicts.broken,
     'no call is left unfinished': keysOf(rows.calls.filter(({ finishedAt }) => !finishedAt)),
-    'no replica crashed, or logged content or a secret': verdicts.replicas,
+    'no replica crashed, met a bug, or logged content or a secret': verdicts.replicas,
   };
 }

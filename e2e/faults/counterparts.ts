@@ -45,8 +45,10 @@ const SERVER_TROUBLE = {
  * A message is a plan: steps, each a list of calls. The model takes the first step whose results it has not seen.
  * `key` names the call within the whole run, and `nonce` differs each time that the model is asked.
  */
-function followPlan({ lastUserText, results }) {
-  const { turn, steps } = JSON.parse(lastUserText);
+function followPlan({ system, lastUserText, results }) {
+  // A flood fills the window. The host then asks for a summary, and puts it before the next message.
+  if (system.startsWith('Summarise')) return { text: 'Much was said.' };
+  const { turn, steps } = JSON.parse(lastUserText.slice(lastUserText.lastIndexOf('{"turn"')));
   let before = 0;
   for (const step of steps) {
     if (before >= results.length) {
