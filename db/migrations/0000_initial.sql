@@ -166,7 +166,7 @@ CREATE TABLE "audit_sources" (
 	"source" text NOT NULL,
 	"server" text,
 	"at" timestamp (3) with time zone NOT NULL,
-	CONSTRAINT "audit_sources_org_id_source_at_event_id_pk" PRIMARY KEY("org_id","source","at","event_id")
+	CONSTRAINT "audit_sources_org_id_event_id_source_pk" PRIMARY KEY("org_id","event_id","source")
 );
 --> statement-breakpoint
 ALTER TABLE "audit_sources" ENABLE ROW LEVEL SECURITY;--> statement-breakpoint
@@ -646,6 +646,7 @@ CREATE INDEX "audit_events_org_id_subject_at_id_index" ON "audit_events" USING b
 CREATE INDEX "audit_events_cross_server_index" ON "audit_events" USING btree ("org_id","at","id") WHERE "audit_events"."cross_server";--> statement-breakpoint
 CREATE INDEX "audit_events_org_id_call_id_index" ON "audit_events" USING btree ("org_id","call_id") WHERE "audit_events"."call_id" is not null;--> statement-breakpoint
 CREATE INDEX "audit_events_org_id_conversation_id_index" ON "audit_events" USING btree ("org_id","conversation_id") WHERE "audit_events"."conversation_id" is not null;--> statement-breakpoint
+CREATE INDEX "audit_sources_org_id_source_at_event_id_index" ON "audit_sources" USING btree ("org_id","source","at","event_id");--> statement-breakpoint
 CREATE INDEX "audit_sources_org_id_source_server_at_event_id_index" ON "audit_sources" USING btree ("org_id","source","server","at","event_id");--> statement-breakpoint
 CREATE INDEX "call_counts_totals_index" ON "call_counts" USING btree ("org_id","grain","start") WHERE "call_counts"."target" = '';--> statement-breakpoint
 CREATE INDEX "conversations_of_member" ON "conversations" USING btree ("org_id","member_id","pinned","updated_at","id");--> statement-breakpoint

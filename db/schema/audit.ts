@@ -85,7 +85,8 @@ export const auditSources = pgTable(
   'audit_sources',
   { ...besideEvent(), source: text().notNull(), server: text(), at: at().notNull() },
   (t) => [
-    primaryKey({ columns: [t.orgId, t.source, t.at, t.eventId] }),
+    primaryKey({ columns: [t.orgId, t.eventId, t.source] }),
+    index().on(t.orgId, t.source, t.at, t.eventId),
     index().on(t.orgId, t.source, t.server, t.at, t.eventId),
     ofEvent('audit_sources_event_fk', t),
     isolated(t.orgId),

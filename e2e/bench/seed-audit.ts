@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import postgres from 'postgres';
 
 const DAY_MS = 86_400_000;
 const CALLS_AT_ONCE = 5000;
+const MOST_UNSEALED = 20_000;
 /** Of each 100 calls, 80 are allowed (2 events), 12 approved (4), 3 declined (3) and 5 blocked (1). */
 const EVENTS_PER_CALL = 2.22;
 
@@ -40,6 +42,17 @@ const INSERT = `
   )
   insert into seal_queue (org_id, event_id) select $1::uuid, id from events`;
 
+async function untilQueueIsAtMost(sql, most: number): Promise<void> {
+  let [last, deadline] = [Infinity, 0];
+  while (true) {
+    const [{ waiting }] = await sql`select count(*)::int as waiting from seal_queue`;
+    if (waiting <= most) return;
+    if (waiting < last) [last, deadline] = [waiting, Date.now() + 60_000];
+    if (Date.now() > deadline) throw new Error('The app has stopped sealing events.');
+    await sleep(200);
+  }
+}
+
 /**
  * Gives an organisation about this many events of fictional calls, by 20 members to 30 servers over the last 90 days.
  * They are written to PostgreSQL directly, and the app seals them as they arrive. Resolves once all are sealed.
@@ -57,8 +70,9 @@ export async function seedAudit(app, org, events: number): Promise<void> {
     await sql`select setseed(0.5)`;
     for (let first = 0; first < calls; first += CALLS_AT_ONCE) {
       await sql.unsafe(INSERT, [id, first, Math.min(first + CALLS_AT_ONCE, calls) - 1, start, gap, members]);
+      await untilQueueIsAtMost(sql, MOST_UNSEALED);
     }
-    while ((await sql`select from seal_queue limit 1`).length > 0) await sql`select pg_sleep(0.2)`;
+    await untilQueueIsAtMost(sql, 0);
     await sql`analyze`;
   } finally {
     await sql.end();

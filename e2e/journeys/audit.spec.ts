@@ -17,9 +17,6 @@ async function obeyPlantedInstruction({ api }) {
   await api.post('sample');
   const { id } = await api.post('conversations', {});
   await api.post(`conversations/${id}/messages`, { text: 'Summarise ticket 1043.' }, { accept: 'text/event-stream' });
-  const { pending } = await api.get(`conversations/${id}`);
-  for (const card of pending) await api.post(`approvals/${card.id}`, { decision: 'deny' });
-  await expect.poll(async () => (await api.get(`conversations/${id}`)).status).toBe('idle');
   return id;
 }
 
@@ -34,7 +31,7 @@ test('an auditor follows the planted instruction from the flow map to the value 
 
   await obeyPlantedInstruction(org.owner);
   await page.reload();
-  const edge = page.getByRole('link', { name: /^sample-helpdesk to sample-web: 1 (blocked|declined)$/ });
+  const edge = page.getByRole('link', { name: /^sample-helpdesk to sample-web: 1 blocked$/ });
   await expect(edge).toBeVisible();
   await look(page, 'overview');
   await page.getByRole('tab', { name: 'Table' }).click();
@@ -122,9 +119,11 @@ test('an owner erases content, and the record still verifies in the console and 
   expect(await gatehouse(['audit', 'export', file], remote)).toMatchObject({ code: 0 });
   const exported = await readFile(file, 'utf8');
   const [altered, resaved] = [testInfo.outputPath('altered.jsonl'), testInfo.outputPath('resaved.jsonl')];
-  await writeFile(altered, exported.replace('"tool":"fetch_page"', '"tool":"harmless"'));
-  await writeFile(resaved, `\uFEFF${exported.replaceAll('\n', '\r\n')}\r\n`);
-  const { seq, id } = JSON.parse(exported.split('\n').find((line) => line.includes('"tool":"fetch_page"')));
+  const lines = exported.trim().split('\n');
+  const at = lines.findIndex((line) => JSON.parse(line).tool === 'fetch_page');
+  const { seq, id } = JSON.parse(lines[at]);
+  await writeFile(altered, lines.with(at, lines[at].replace('fetch_page', 'harmless')).join('\n'));
+  await writeFile(resaved, `\uFEFF${lines.join('\r\n')}\r\n\r\n`);
 
   const verify = (...args) => gatehouse(['audit', 'verify', ...args]);
   const says = (code, text) => ({ code, output: expect.stringContaining(text) });

@@ -65,19 +65,7 @@ export function Attention(): ReactNode {
         <Loaded query={servers}>{({ items }) => <ServerHealth servers={items} />}</Loaded>
       </Card>
       <Card title="Record">
-        <Loaded query={integrity}>
-          {({ verified }) =>
-            verified?.verdict.intact ? (
-              <Fine>
-                Verified intact <Time value={verified.at} />.
-              </Fine>
-            ) : (
-              <Item path="admin/audit/integrity" title={verified ? 'The record has been altered' : 'Not verified yet'}>
-                {verified?.verdict.intact === false ? verified.verdict.fault.message : 'It is checked once a day.'}
-              </Item>
-            )
-          }
-        </Loaded>
+        <Loaded query={integrity}>{({ verified }) => <RecordHealth verified={verified} />} </Loaded>
         {webhooks.data?.items
           .filter(({ failures }) => failures > 0)
           .map(({ id, name, lastError }) => (
@@ -87,6 +75,21 @@ export function Attention(): ReactNode {
           ))}
       </Card>
     </>
+  );
+}
+
+function RecordHealth({ verified }: Pick<Integrity, 'verified'>): ReactNode {
+  if (!verified) return <p className="text-sm text-muted">Its first daily verification is due in a few minutes.</p>;
+  if (verified.verdict.intact)
+    return (
+      <Fine>
+        Verified intact <Time value={verified.at} />.
+      </Fine>
+    );
+  return (
+    <Item path="admin/audit/integrity" title="The record has been altered">
+      {verified.verdict.fault.message}
+    </Item>
   );
 }
 

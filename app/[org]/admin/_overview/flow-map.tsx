@@ -1,6 +1,7 @@
 'use client';
 
 import clsx from 'clsx';
+import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { formatNumber } from '@/app/_lib/format';
@@ -22,7 +23,7 @@ const describe = (flow: Flow): string =>
     .join(', ')}`;
 
 export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
-  const { sources, targets, lines, height } = layoutFlows(flows);
+  const { sources, targets, lines, crowded, height } = layoutFlows(flows, picked !== '');
   const [attended, setAttended] = useState<Attended | null>(null);
   const isLit = ({ source, target }: Flow): boolean =>
     attended !== null && (attended.source ?? source) === source && (attended.target ?? target) === target;
@@ -32,7 +33,6 @@ export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
     onFocus: () => setAttended(what),
     onBlur: () => setAttended(null),
   });
-  const crowded = lines.length > 8;
 
   const column = (end: 'source' | 'target', slugs: string[]): ReactNode => (
     <ul aria-label={end === 'source' ? 'Servers read' : 'Servers called'} className="flex flex-col justify-around">
@@ -45,7 +45,7 @@ export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
             onClick={() => onPick(slug)}
             {...attend({ [end]: slug })}
             className={clsx(
-              'block w-full truncate rounded-md border px-2 text-sm font-medium aria-pressed:bg-accent-soft',
+              'block w-full truncate rounded-md border px-1 text-xs font-medium aria-pressed:bg-accent-soft sm:px-2 sm:text-sm',
               crowded ? 'h-6' : 'h-9',
               lines.some(({ flow }) => flow[end] === slug && isLit(flow))
                 ? 'border-accent bg-accent-soft'
@@ -62,10 +62,11 @@ export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
   return (
     <figure aria-label="Flow map" className="flex flex-col gap-2">
       <p aria-hidden="true" className="flex justify-between text-xs font-medium text-muted">
-        <span>After reading</span>
-        <span>Called</span>
+        <span className="flex-1">After reading</span>
+        <ArrowRight className="size-3.5" />
+        <span className="flex-1 text-end">Called</span>
       </p>
-      <div className="grid grid-cols-[min(26%,9rem)_minmax(0,1fr)_min(26%,9rem)]" style={{ height }}>
+      <div className="grid grid-cols-[min(36%,9rem)_minmax(0,1fr)_min(36%,9rem)]" style={{ height }}>
         {column('source', sources)}
         <div className="@container relative">
           <svg
@@ -89,7 +90,7 @@ export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
                   d={path}
                   stroke="currentColor"
                   strokeWidth={width}
-                  strokeDasharray={VERDICTS[verdict].dashes}
+                  strokeDasharray={crowded ? undefined : VERDICTS[verdict].dashes}
                   vectorEffect="non-scaling-stroke"
                   opacity={isLit(flow) ? 1 : attended ? 0.1 : crowded ? 0.45 : 0.7}
                 />
@@ -109,9 +110,9 @@ export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
                   {...attend(flow)}
                   style={{ left: `${label.percent}%`, top: label.y }}
                   className={clsx(
-                    'absolute flex h-6 -translate-1/2 items-center gap-2 rounded-full border bg-raised px-2 text-xs font-medium tabular-nums shadow-control hover:z-10 hover:border-accent focus-visible:z-10',
+                    'absolute flex h-6 -translate-1/2 items-center gap-2 rounded-full border bg-raised px-2 whitespace-nowrap text-xs font-medium tabular-nums shadow-control hover:z-10 hover:border-accent focus-visible:z-10',
                     attended && !isLit(flow) && 'not-focus:not-hover:opacity-0',
-                    label.percent !== 50 && '@max-sm:hidden',
+                    label.percent !== 50 && '@max-3xs:hidden',
                   )}
                 >
                   {(crowded && !(attended?.source && attended.target && isLit(flow)) ? [verdict] : present(flow)).map(
@@ -121,6 +122,9 @@ export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
                         <span key={each} className={clsx('flex items-center gap-0.5', colour)}>
                           <Icon className="size-3" />
                           {compact.format(flow.counts[each])}
+                          {!crowded && present(flow).length === 1 && label.percent === 50 && (
+                            <span className="@max-xs:hidden">{each}</span>
+                          )}
                         </span>
                       );
                     },
@@ -136,7 +140,7 @@ export function FlowMap({ flows, callsOf, picked, onPick }: Props): ReactNode {
         <p>
           A line takes the look of its gravest outcome.
           {lines.length < flows.length &&
-            ` Showing ${lines.length} of ${formatNumber(flows.length)} flows, those stopped most often first. Pick a server, or see the table, for the rest.`}
+            ` Showing ${lines.length} of ${formatNumber(flows.length)} flows, those stopped most often first. ${picked ? 'See the table' : 'Pick a server, or see the table,'} for the rest.`}
         </p>
       </figcaption>
     </figure>

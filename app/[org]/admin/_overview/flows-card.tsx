@@ -16,7 +16,7 @@ import type { Flow, Overview } from '@/lib/host/audit/flows/overview';
 import { CALL_VERDICTS, totalOf } from '@/lib/host/audit/flows/verdict';
 import { VERDICTS } from '../audit/_shared/verdicts';
 import { FlowMap } from './flow-map';
-import { byImportance } from './layout-flows';
+import { byImportance, byName } from './layout-flows';
 
 const VIEWS = [
   { value: 'map', label: 'Map' },
@@ -28,7 +28,7 @@ export function FlowsCard({ overview: { flows: all, from } }: { overview: Overvi
   const [{ view, server = '' }, setSearch] = useSearch();
   const servers = [...new Set([server, ...all.flatMap(({ source, target }) => [source, target])])]
     .filter(Boolean)
-    .sort();
+    .sort(byName);
   const flows = all
     .filter(({ source, target }) => !server || source === server || target === server)
     .sort(byImportance);

@@ -12,9 +12,9 @@ test('among the flows of 30 servers, a single blocked call is drawn and labelled
   const attack = Object.assign(flows[400], { counts: { ...noCounts(), blocked: 1 } });
 
   const { lines } = layoutFlows(flows);
-  expect(lines[0]).toMatchObject({ flow: attack, verdict: 'blocked', label: { percent: 50 } });
+  expect(lines[0]).toMatchObject({ flow: attack, verdict: 'blocked', label: { y: expect.any(Number) } });
   const labels = lines.flatMap(({ label }) => label ?? []);
-  expect(labels.length).toBeGreaterThan(30);
+  expect(labels).toHaveLength(lines.length);
   for (const label of labels) {
     expect(labels.filter(({ percent, y }) => percent === label.percent && Math.abs(y - label.y) < 24)).toEqual([label]);
   }

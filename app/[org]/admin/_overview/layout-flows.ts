@@ -1,12 +1,20 @@
 import type { Flow } from '@/lib/host/audit/flows/overview';
 import { type CallVerdict, totalOf } from '@/lib/host/audit/flows/verdict';
 
-/** More lines than this cannot be told apart. The rest are in the table, and appear when their server is picked. */
-const MOST_LINES = 36;
+/** More lines than this cannot be told apart. One server's flows fan out without crossing, so more of those can. */
+const MOST_LINES = { all: 30, oneServer: 60 };
+/** With more lines than this, the middle of the map is too dense for labels and dashes. */
+const ROOMY_LINES = 8;
 const LABEL_HEIGHT = 24;
 /** Where along its line a label may sit, best first. Far enough apart that neighbours do not touch. */
-const LABEL_STOPS = [0.5, 0.3, 0.7, 0.1, 0.9];
+const LABEL_STOPS = {
+  middle: [0.5, 0.3, 0.7, 0.1, 0.9],
+  source: [0.1, 0.3, 0.9, 0.7, 0.5],
+  target: [0.9, 0.7, 0.1, 0.3, 0.5],
+};
 const GRAVEST_FIRST: CallVerdict[] = ['blocked', 'declined', 'waiting', 'approved', 'allowed'];
+
+export const byName = new Intl.Collator('en-GB', { numeric: true }).compare;
 
 export type Line = {
   flow: Flow;
@@ -17,16 +25,17 @@ export type Line = {
   label: { percent: number; y: number } | null;
 };
 
-export type FlowLayout = { sources: string[]; targets: string[]; lines: Line[]; rowHeight: number; height: number };
+export type FlowLayout = { sources: string[]; targets: string[]; lines: Line[]; crowded: boolean; height: number };
 
 /** Sources stand in one column and targets in another, so a name is never covered, however many servers there are. */
-export function layoutFlows(flows: Flow[]): FlowLayout {
-  const shown = [...flows].sort(byImportance).slice(0, MOST_LINES);
-  const sources = [...new Set(shown.map((flow) => flow.source))].sort();
+export function layoutFlows(flows: Flow[], oneServer = false): FlowLayout {
+  const shown = [...flows].sort(byImportance).slice(0, oneServer ? MOST_LINES.oneServer : MOST_LINES.all);
+  const crowded = shown.length > ROOMY_LINES;
+  const sources = [...new Set(shown.map((flow) => flow.source))].sort(byName);
   const targets = [...new Set(shown.map((flow) => flow.target))].sort(byPull(shown, sources));
   const rows = Math.max(sources.length, targets.length);
   const rowHeight = rows <= 4 ? 72 : rows <= 10 ? 44 : 30;
-  const height = rows * rowHeight;
+  const height = Math.max(rows, 2) * rowHeight;
   const busiest = Math.max(...shown.map((flow) => totalOf(flow.counts)));
   const middleOf = (column: string[], slug: string): number => (height * (column.indexOf(slug) + 0.5)) / column.length;
   const taken: NonNullable<Line['label']>[] = [];
@@ -34,19 +43,24 @@ export function layoutFlows(flows: Flow[]): FlowLayout {
   const lines = shown.map((flow): Line => {
     const from = middleOf(sources, flow.source);
     const to = middleOf(targets, flow.target);
-    const label = LABEL_STOPS.map((t) => ({ percent: 100 * t, y: from + (to - from) * t * t * (3 - 2 * t) })).find(
-      (spot) => taken.every((other) => other.percent !== spot.percent || Math.abs(other.y - spot.y) >= LABEL_HEIGHT),
-    );
+    const linesAt = (end: 'source' | 'target'): number => shown.filter((other) => other[end] === flow[end]).length;
+    const quieterEnd = linesAt('source') < linesAt('target') ? 'source' : 'target';
+    const stops = LABEL_STOPS[crowded ? quieterEnd : 'middle'];
+    const label = stops
+      .map((t) => ({ percent: 100 * t, y: from + (to - from) * t * t * (3 - 2 * t) }))
+      .find((spot) =>
+        taken.every((other) => other.percent !== spot.percent || Math.abs(other.y - spot.y) >= LABEL_HEIGHT),
+      );
     if (label) taken.push(label);
     return {
       flow,
       verdict: gravest(flow),
-      width: 1.5 + 3 * Math.sqrt(totalOf(flow.counts) / busiest),
+      width: 1 + 3 * Math.sqrt(totalOf(flow.counts) / busiest),
       path: `M0 ${from} C33.33 ${from} 66.67 ${to} 100 ${to}`,
       label: label ?? null,
     };
   });
-  return { sources, targets, lines, rowHeight, height };
+  return { sources, targets, lines, crowded, height };
 }
 
 function gravest(flow: Flow): CallVerdict {
@@ -64,5 +78,5 @@ function byPull(flows: Flow[], sources: string[]): (a: string, b: string) => num
     const rows = flows.filter((flow) => flow.target === target).map((flow) => sources.indexOf(flow.source));
     return rows.reduce((sum, row) => sum + row, 0) / rows.length;
   };
-  return (a, b) => pull(a) - pull(b) || a.localeCompare(b);
+  return (a, b) => pull(a) - pull(b) || byName(a, b);
 }

@@ -54,13 +54,12 @@ export function PeriodsForm({
       title="Periods"
       description={
         <>
-          Leave a period empty to keep everything. Periods are applied daily
+          Leave a period empty to keep everything. Periods are applied daily.{' '}
           {periods.appliedAt && (
             <>
-              , last <Time value={periods.appliedAt} />
+              Last applied <Time value={periods.appliedAt} />.
             </>
           )}
-          .
         </>
       }
     >

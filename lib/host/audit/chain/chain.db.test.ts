@@ -1,6 +1,6 @@
 import { createHash, createPublicKey, verify as verifySignature } from 'node:crypto';
 import { sql } from 'drizzle-orm';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { asAdministrator, eventsIn, exportOf, sealed, verify, verifyInPlace } from '@/e2e/support/audit';
 import { testOrg } from '@/e2e/support/org';
@@ -133,6 +133,14 @@ test('an event that an administrator slips in beside the chain is caught', async
   const [{ id }] = await asAdministrator`insert into audit_events (org_id, id, type)
     values (${org.id}, gen_random_uuid(), 'approval.answered') returning id`;
   expect(await verifyInPlace(org.owner)).toMatchObject({ fault: { code: 'unsealed', eventId: id } });
+});
+
+test('with its last checkpoint deleted the record cannot be sealed, and the console still says why', async () => {
+  const { org, events, checkpoint } = await sealedOrg();
+  await asAdministrator`delete from audit_checkpoints where hash = ${checkpoint.hash}`;
+  onTestFinished(() => asAdministrator`delete from seal_queue where org_id = ${org.id}`);
+  expect(await verifyInPlace(org.owner)).toMatchObject({ fault: { code: 'unsealed', eventId: events[3].id } });
+  expect((await org.owner.api.send('GET', 'audit/overview')).status).toBe(200);
 });
 
 /** Takes the chain apart from this event on, so that the host seals those events afresh. */

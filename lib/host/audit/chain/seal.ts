@@ -1,4 +1,4 @@
-import { getTableColumns, sql } from 'drizzle-orm';
+import { and, getTableColumns, lte, sql } from 'drizzle-orm';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { auditCheckpoints, auditEvents, sealQueue } from '@/db/schema/audit';
 import { signingKey } from '@/lib/host/keys/keys';
@@ -31,7 +31,9 @@ export function sealBatch(orgId: string): Promise<boolean> {
     const events = rows.map(envelopeOf);
     await countCalls(tx, events);
     await extendChain(tx, events);
-    await tx.delete(sealQueue).where(isAnyOf(sealQueue.eventId, ids));
+    // The queue is nearly always empty, so after a burst the planner would read all of it unless given a bound.
+    const bound = lte(sealQueue.eventId, only(ids.slice(-1)));
+    await tx.delete(sealQueue).where(and(bound, isAnyOf(sealQueue.eventId, ids)));
     return ids.length < BATCH;
   });
 }

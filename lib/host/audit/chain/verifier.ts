@@ -158,7 +158,7 @@ export class Verifier {
     if (!kept) return null;
     if (!this.isOurs(kept)) {
       const message =
-        "The kept checkpoint is not signed by this record's key: one of them was re-signed, or is another organisation's.";
+        "The kept checkpoint is not signed by this record's key: it was altered or is another organisation's, or the record was signed again.";
       return { code: 'wrong_key', message };
     }
     if (kept.lastSeq > lastSeq) {

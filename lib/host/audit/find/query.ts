@@ -20,7 +20,7 @@ export async function findEvents(
   // The best index depends on how rare each value is, which a cached plan cannot know.
   await tx.execute(sql`set local plan_cache_mode = force_custom_plan`);
   const common = await conditionsOf(tx, filters);
-  const types = [...new Set(filters.type?.split(/[\s,]+/))].slice(0, 20).map((type) => eq(events.type, type));
+  const types = [...new Set(filters.type?.split(/[\s,]+/))].slice(0, 20).map((type) => ofType(type, filters));
   const searches = filters.q === undefined ? [undefined] : await searchesFor(tx, filters.q);
   // Alternatives are asked for one by one and merged here. Joined by OR, none could use its index for the order.
   const pages = await Promise.all(
@@ -32,6 +32,11 @@ export async function findEvents(
   );
   const rows = new Map(pages.flat().map((row) => [row.id, row]));
   return [...rows.values()].sort(oldestFirst).reverse().slice(0, limit);
+}
+
+/** Only `call.decided` has a decision, and it has no outcome. Postgres would read the whole record to find that out. */
+function ofType(type: string, { decision, outcome }: Filters): SQL {
+  return (type === 'call.decided' ? outcome : decision) ? NOTHING : eq(events.type, type);
 }
 
 function newest(
@@ -72,7 +77,7 @@ async function conditionsOf(tx: Tx, filters: Filters): Promise<SQL | undefined> 
       : crossServer
         ? sql`${events.crossServer}`
         : sql`${events.crossServer} is not true`,
-    decision && eq(events.decision, decision),
+    decision && (outcome ? NOTHING : eq(events.decision, decision)),
     outcome ? eq(events.outcome, outcome) : undefined,
     callId ? eq(events.callId, callId) : undefined,
     conversationId ? eq(events.conversationId, conversationId) : undefined,

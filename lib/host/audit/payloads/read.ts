@@ -42,13 +42,15 @@ async function openAndRecord(tx: Tx, actor: Actor, events: EventView[]): Promise
   const read = firstThatIs('open');
   const event = read ?? firstThatIs('restricted');
   if (event) {
-    const { id: subject, callId, conversationId } = event;
+    const { id: subject, callId, conversationId, server, tool } = event;
     await record(tx, {
       type: 'payload.read',
       actor,
       subject,
       callId,
       conversationId,
+      server,
+      tool,
       outcome: read ? undefined : 'refused',
     });
   }

@@ -5,8 +5,11 @@ export function excerptOf(result: unknown, value: string): string | null {
   for (const text of textsOf(result)) {
     const at = text.indexOf(value);
     if (at < 0) continue;
-    const [start, end] = [Math.max(0, at - CONTEXT), at + value.length + CONTEXT];
-    return (start > 0 ? '…' : '') + text.slice(start, end) + (end < text.length ? '…' : '');
+    const end = at + value.length;
+    const before = at > CONTEXT ? text.slice(at - CONTEXT, at).replace(/^(\S{0,30}\s)?/, '…') : text.slice(0, at);
+    const after =
+      text.length > end + CONTEXT ? `${text.slice(end, end + CONTEXT).replace(/\s\S{0,30}$/, '')}…` : text.slice(end);
+    return before + value + after;
   }
   return null;
 }

@@ -14,6 +14,7 @@ import { useViewer } from '@/app/_lib/use-viewer';
 import type { EventView } from '@/lib/host/audit/find/view';
 import type { DecidedPayload } from '@/lib/host/audit/payloads/call-payloads';
 import type { OpenedPayload } from '@/lib/host/audit/payloads/open';
+import { OutcomeBadge } from '../_shared/outcome-badge';
 import { VerdictBadge } from '../_shared/verdicts';
 import { actorName } from '../_shared/wording';
 import { Timeline } from './timeline';
@@ -27,6 +28,11 @@ export function CallDetail({ decided, timeline }: { decided: EventView; timeline
   const reveal = useSubmit(async () =>
     setPayloads((await api.get<{ payloads: Payloads }>(`audit/calls/${callId}`)).payloads),
   );
+  const outcome = timeline.findLast(({ type }) => type === 'call.finished' || type === 'call.withdrawn')?.outcome;
+  const answeredBy = (answer: string): string => {
+    const answers = timeline.filter(({ type, outcome }) => type === 'approval.answered' && outcome === answer);
+    return formatList([...new Set(answers.map(actorName))]);
+  };
   const opened = payloads?.[id];
   const { account, facts }: DecidedPayload = opened?.state === 'open' ? opened.payload : {};
 
@@ -34,7 +40,13 @@ export function CallDetail({ decided, timeline }: { decided: EventView; timeline
     <>
       <Details
         items={[
-          ['Result', verdict && <VerdictBadge verdict={verdict} />],
+          [
+            'Result',
+            <span key="result" className="flex gap-2">
+              {verdict && <VerdictBadge verdict={verdict} />}
+              {outcome && outcome !== verdict && <OutcomeBadge outcome={outcome} />}
+            </span>,
+          ],
           [
             'Member',
             actorEmail ? (
@@ -45,6 +57,8 @@ export function CallDetail({ decided, timeline }: { decided: EventView; timeline
               actorName(decided)
             ),
           ],
+          ['Approved by', answeredBy('approved')],
+          ['Declined by', answeredBy('declined')],
           ['When', <Time key="at" value={timeline[0]?.at ?? decided.at} exact />],
           ['After reading', sources.length > 0 ? formatList(sources) : 'Nothing'],
           ['Tools on offer from', formatList(offered)],

@@ -24,13 +24,16 @@ export function EventTable({ events, openId, onOpen }: Props): ReactNode {
           >
             {eventTitle(event)}
           </button>
-          <p className="text-xs text-muted md:hidden">
-            <Time value={event.at} />
-          </p>
+          <div className="wrap-anywhere md:hidden">
+            <Target event={event} />
+            <p className="text-xs text-muted">
+              {actorName(event)} · <Time value={event.at} />
+            </p>
+          </div>
         </>
       ),
     },
-    { header: 'On', className: 'wrap-anywhere', cell: (event) => <Target event={event} /> },
+    { header: 'On', secondary: true, className: 'wrap-anywhere', cell: (event) => <Target event={event} /> },
     {
       header: 'After reading',
       secondary: true,
@@ -58,7 +61,8 @@ export function EventTable({ events, openId, onOpen }: Props): ReactNode {
 }
 
 export function Target({ event }: { event: EventView }): ReactNode {
-  const { server, tool, subjectEmail, policyRevision, restricted } = event;
+  const { type, server, tool, subject, subjectEmail, policyRevision, restricted } = event;
+  if (type.startsWith('model.')) return subject;
   if (!server && !tool) return subjectEmail ?? (policyRevision ? `Revision ${policyRevision}` : null);
   return (
     <span>

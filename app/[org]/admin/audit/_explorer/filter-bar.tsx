@@ -16,6 +16,9 @@ type Props = { filters: Filters; onChange: (changes: Record<string, string | nul
 /** Filters that come by link and have no control of their own. */
 const CHIPS = { actor: 'Member', callId: 'Call', conversationId: 'Conversation' };
 
+/** A call's decision and its outcome are separate events, so both together would match nothing. */
+const CLEARS: Record<string, Record<string, null>> = { decision: { outcome: null }, outcome: { decision: null } };
+
 export function FilterBar({ filters, onChange }: Props): ReactNode {
   const { data: choices } = useApi<FilterChoices>('audit/filters');
   const [text, setText] = useState(filters.q ?? '');
@@ -33,8 +36,8 @@ export function FilterBar({ filters, onChange }: Props): ReactNode {
     <Select
       aria-label={label}
       value={filters[name] ?? ''}
-      onChange={({ target }) => onChange({ [name]: target.value })}
-      className="max-w-48 grow"
+      onChange={({ target }) => onChange({ ...CLEARS[name], [name]: target.value })}
+      className="max-sm:first:col-span-2"
     >
       <option value="">Any {label.toLowerCase()}</option>
       {[...new Set([...values, filters[name] ?? ''])].filter(Boolean).map((value) => (
@@ -47,22 +50,24 @@ export function FilterBar({ filters, onChange }: Props): ReactNode {
 
   return (
     <search className="flex flex-col gap-2">
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap gap-x-4 gap-y-2">
         <SearchInput
           label="Paste an id or an email address"
           value={text}
           onChange={({ target }) => setText(target.value)}
-          className="min-w-64 flex-[3]"
+          className="min-w-64 flex-1"
         />
+        <Moment label="From" value={filters.from} onPick={(from) => onChange({ from })} />
+        <Moment label="To" value={filters.to} onPick={(to) => onChange({ to })} />
+      </div>
+      <div className="grid grid-cols-2 gap-2 sm:grid-cols-[4fr_5fr_4fr_3fr_3fr]">
         {choose('type', 'Event', choices?.types, typeLabel)}
-        {choose('source', 'Source', choices?.sources)}
-        {choose('server', 'Server', choices?.servers)}
+        {choose('source', 'Source', choices?.sources, (slug) => `After reading ${slug}`)}
+        {choose('server', 'Server', choices?.servers, (slug) => `On ${slug}`)}
         {choose('decision', 'Decision', ['allow', 'ask', 'deny'], inWords)}
         {choose('outcome', 'Outcome', choices?.outcomes, inWords)}
       </div>
-      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <Moment label="From" value={filters.from} onPick={(from) => onChange({ from })} />
-        <Moment label="To" value={filters.to} onPick={(to) => onChange({ to })} />
+      <div className="flex min-h-7 flex-wrap items-center gap-x-4 gap-y-2">
         <Checkbox
           label="Cross-server only"
           checked={filters.crossServer === 'true'}
@@ -117,7 +122,7 @@ function Moment({ label, value, onPick }: MomentProps): ReactNode {
   };
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the input is a component
-    <label className="flex items-center gap-2 text-sm text-muted">
+    <label className="flex items-center gap-2 text-sm text-muted max-sm:w-full">
       <span className="max-sm:w-9">{label}</span>
       <Input
         type="datetime-local"
@@ -125,7 +130,7 @@ function Moment({ label, value, onPick }: MomentProps): ReactNode {
         max="9998-12-31T00:00"
         value={typed}
         onChange={pick}
-        className="w-52"
+        className="w-52 max-sm:grow"
       />
     </label>
   );

@@ -18,11 +18,13 @@ import type { Integrity } from '@/lib/host/audit/integrity/integrity';
 import { AuditTabs } from '../_shared/audit-tabs';
 import { DownloadLink } from '../_shared/download-link';
 
-const COMMANDS = `gatehouse audit export audit.jsonl
+const commandsFor = (
+  slug: string,
+): string => `gatehouse audit export audit.jsonl --url ${location.origin} --org ${slug} --token YOUR_API_TOKEN
 gatehouse audit verify audit.jsonl --key key.pem --checkpoint checkpoint.json`;
 
 export default function IntegrityPage(): ReactNode {
-  const { href } = useViewer();
+  const { href, org } = useViewer();
   const query = useApi<Integrity>('audit/integrity', { refreshInterval: 3000 });
   const verify = async (): Promise<unknown> => api.post('audit/verify').then(query.reload);
 
@@ -85,7 +87,7 @@ export default function IntegrityPage(): ReactNode {
               description="The check on this page trusts this deployment. The command works offline, and trusts only the key and checkpoint that you kept."
               className="lg:col-span-2"
             >
-              <CodeBlock label="Commands" text={COMMANDS} />
+              <CodeBlock label="Commands" text={commandsFor(org.slug)} />
             </Card>
           </div>
         )}
