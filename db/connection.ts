@@ -5,7 +5,7 @@ import { shared } from '@/lib/platform/shared';
 import type { Driver, Run } from './driver';
 
 const state = shared('database', (): { driver: Driver | null } => ({ driver: null }));
-const dialect = new PgDialect({ casing: 'snake_case' });
+export const dialect = new PgDialect({ casing: 'snake_case' });
 
 export async function openDatabase(): Promise<Driver> {
   const { databaseUrl, databaseDirectUrl, dataDir } = settings();
@@ -28,15 +28,20 @@ export function driver(): Driver {
 /** Postgres text cannot hold NUL. JSON values keep theirs, as an escape. */
 const withoutNul = (value: unknown): unknown => (typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value);
 
-export function queriesOn(run: Run): PgRemoteDatabase {
-  return drizzle(
-    async (text, params, shape) => ({ rows: await run(text, params.map(withoutNul), shape) }),
+/** drizzle's query builders, and the connection beneath them for a `statement`. */
+export type Queries = PgRemoteDatabase & { run: Run };
+
+export function queriesOn(connection: Run): Queries {
+  const run: Run = (text, params, shape) => connection(text, params.map(withoutNul), shape);
+  const builders = drizzle(
+    async (text, params, shape) => ({ rows: await run(text, params, shape) }),
     {},
     () => dialect,
   );
+  return Object.assign(builders, { run });
 }
 
 /** The owner's connection, which row-level security does not bind. Only `db/` may use it. */
-export function asOwner(): PgRemoteDatabase {
+export function asOwner(): Queries {
   return queriesOn(driver().run);
 }

@@ -1,10 +1,9 @@
-import type { PgRemoteDatabase } from 'drizzle-orm/pg-proxy';
 import { limits } from '@/lib/platform/limits';
 import { APP_ROLE } from './access';
-import { driver, queriesOn } from './connection';
+import { driver, type Queries, queriesOn } from './connection';
 
 /** A transaction that sees one organisation's rows. */
-export type Tx = PgRemoteDatabase & { orgId: string; committed: (() => void)[] };
+export type Tx = Queries & { orgId: string; committed: (() => void)[] };
 
 // Everything is local to the transaction, so that a pooler can hand the connection on.
 const ENTER = `select set_config('role', ${APP_ROLE}, true), set_config('gatehouse.org_id', $1, true),

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 /** Each part of the program, and the other parts that it may import. */
 const MAY_IMPORT = {
   app: ['lib/host', 'lib/platform'],
-  'lib/cli': ['lib/host', 'db', 'lib/platform'],
+  'lib/cli': ['app', 'lib/host', 'db', 'lib/platform'],
   'lib/host': ['lib/client', 'lib/models', 'lib/sample', 'db', 'lib/platform'],
   'lib/client': ['lib/platform'],
   'lib/models': ['lib/platform'],

@@ -1,9 +1,10 @@
-import { and, eq, gt, inArray, isNull, lt, sql } from 'drizzle-orm';
+import { and, eq, gt, isNull, lt, sql } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import { asOwner } from '../connection';
 import { members, type ROLES, tokens } from '../schema/accounts';
 import { orgs } from '../schema/orgs';
 import { sessions, signInAttempts } from '../schema/sign-in';
+import { given, statement } from '../statement';
 
 export type Account = {
   orgId: string;
@@ -33,24 +34,32 @@ const account = {
   operator: members.operator,
 };
 
-export async function accountByToken(hash: string): Promise<TokenAccount | undefined> {
-  const { id: tokenId, scopes, expiresAt, lastUsedAt } = tokens;
-  const [found] = await asOwner()
+const { id: tokenId, scopes, expiresAt, lastUsedAt } = tokens;
+
+const selectByToken = statement((db) =>
+  db
     .select({ ...account, tokenId, scopes, expiresAt, lastUsedAt })
     .from(tokens)
     .innerJoin(members, and(eq(members.orgId, tokens.orgId), eq(members.id, tokens.memberId)))
     .innerJoin(orgs, eq(orgs.id, tokens.orgId))
-    .where(and(eq(tokens.hash, hash), gt(expiresAt, sql`now()`), isNull(members.deactivatedAt)));
-  return found;
-}
+    .where(and(eq(tokens.hash, given('hash')), gt(expiresAt, sql`now()`), isNull(members.deactivatedAt))),
+);
 
-export function accountsBySession(hashes: string[]): Promise<SessionAccount[]> {
-  return asOwner()
+const selectBySession = statement((db) =>
+  db
     .select({ ...account, sessionId: sessions.id })
     .from(sessions)
     .innerJoin(members, and(eq(members.orgId, sessions.orgId), eq(members.id, sessions.memberId)))
     .innerJoin(orgs, eq(orgs.id, sessions.orgId))
-    .where(and(inArray(sessions.hash, hashes), gt(sessions.expiresAt, sql`now()`), isNull(members.deactivatedAt)));
+    .where(and(eq(sessions.hash, given('hash')), gt(sessions.expiresAt, sql`now()`), isNull(members.deactivatedAt))),
+);
+
+export async function accountByToken(hash: string): Promise<TokenAccount | undefined> {
+  return (await selectByToken(asOwner(), { hash }))[0];
+}
+
+export async function accountsBySession(hashes: string[]): Promise<SessionAccount[]> {
+  return (await Promise.all(hashes.map((hash) => selectBySession(asOwner(), { hash })))).flat();
 }
 
 export async function orgsWithLapsedSignIns(): Promise<string[]> {

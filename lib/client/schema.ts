@@ -2,7 +2,7 @@ import { createContext, Script } from 'node:vm';
 import { dereference, type OutputUnit, type Schema, type SchemaDraft, validate } from '@cfworker/json-schema';
 import { limits } from '@/lib/platform/limits';
 
-type Prepared = { schema: Schema; draft: SchemaDraft; lookup: Record<string, Schema | boolean> };
+type Prepared = { schema: Schema; draft: SchemaDraft; lookup: Record<string, Schema | boolean>; cost: number };
 
 const DIALECTS: Record<string, SchemaDraft> = {
   'draft/2020-12/schema': '2020-12',
@@ -14,6 +14,11 @@ const DIALECTS: Record<string, SchemaDraft> = {
 const MAX_PROBLEMS = 10;
 const WRAPPERS = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'false']);
 
+/** Without these keywords, a check compares each part of the schema with each part of the value at most once. */
+const OPEN_ENDED = /"(\$ref|\$\w+Ref|pattern|patternProperties|format|uniqueItems)"/;
+/** A deadline starts a thread, so work that is plainly small goes without: the schema's length times the value's. */
+const PLAINLY_SMALL = 250_000;
+
 // Keyed by the schema object, never by `$id`, so one server's schema cannot stand in for another's.
 const preparedSchemas = new WeakMap<object, Prepared>();
 const deadline = { script: new Script('work()'), context: createContext({ work: null }) };
@@ -21,8 +26,9 @@ const deadline = { script: new Script('work()'), context: createContext({ work: 
 /** What is wrong with a value, as sentences. Empty if it fits. A schema that cannot be used fits nothing. */
 export function checkAgainstSchema(schema: object, value: unknown): string[] {
   try {
-    const { schema: root, draft, lookup } = prepare(schema);
-    return describe(withinDeadline(() => validate(value, root, draft, lookup, false)).errors);
+    const { schema: root, draft, lookup, cost } = prepare(schema);
+    const check = (): OutputUnit[] => validate(value, root, draft, lookup, false).errors;
+    return describe(cost * JSON.stringify(value).length <= PLAINLY_SMALL ? check() : withinDeadline(check));
   } catch (error) {
     return [`It could not be checked against the schema: ${(error as Error).message}`];
   }
@@ -65,7 +71,7 @@ function build(original: object): Prepared {
     // Servers in other languages send patterns that JavaScript cannot read. The server still enforces them.
     if (typeof part.pattern === 'string' && !compiles(part.pattern)) part.pattern = undefined;
   }
-  return { schema, draft, lookup };
+  return { schema, draft, lookup, cost: OPEN_ENDED.test(text) ? Infinity : text.length };
 }
 
 export function isDeeperThan(value: unknown, depth: number): boolean {

@@ -37,12 +37,14 @@ export function buildCommand() {
     rmSync(folder, { recursive: true, force: true });
     await build({
       absWorkingDir: root,
-      entryPoints: { gatehouse: 'lib/cli/main.ts' },
+      entryPoints: { gatehouse: 'lib/cli/main.ts', 'pdf-worker': 'lib/host/attachments/pdf-worker.js' },
       outdir: folder,
       bundle: true,
       splitting: true,
       format: 'esm',
       platform: 'node',
+      // A package's UMD build hides its imports from the bundler.
+      mainFields: ['module', 'main'],
       target: 'node20.19',
       external: ['@electric-sql/pglite', 'next'],
       define: { 'process.env.NODE_ENV': '"production"' },

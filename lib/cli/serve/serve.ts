@@ -5,6 +5,7 @@ import { settings } from '@/lib/platform/settings';
 import { listen } from './listen';
 import { type AppHandler, loadApp } from './load-app';
 import { logRequests } from './log-requests';
+import { routeRequests } from './route-requests';
 import { stopOnSignal } from './stop-on-signal';
 
 /** The OpenTelemetry SDK is loaded only if there is somewhere to send to. */
@@ -29,7 +30,7 @@ export async function serve({ development }: { development: boolean }): Promise<
   );
   await startHost();
   stopOnSignal(server, await startTelemetry());
-  open(await loadApp({ development, host, port }));
+  open(routeRequests(await loadApp({ development, host, port })));
 
   const link = await setupLink();
   const next = link ? `\nTo create your organisation, open this link. It works once:\n\n  ${link}\n` : '';

@@ -2,6 +2,7 @@ import { eq, sql } from 'drizzle-orm';
 import { only, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { orgs } from '@/db/schema/orgs';
+import { given, statement } from '@/db/statement';
 
 /** A member and their organisation as they stand now. Every decision starts from a fresh one. */
 export type Standing = {
@@ -22,8 +23,8 @@ export type Standing = {
   memberBudget: number | null;
 };
 
-export async function loadStanding(tx: Tx, memberId: string): Promise<Standing> {
-  const rows = await tx
+const selectStanding = statement((db) =>
+  db
     .select({
       orgId: orgs.id,
       orgSlug: orgs.slug,
@@ -43,6 +44,9 @@ export async function loadStanding(tx: Tx, memberId: string): Promise<Standing> 
     })
     .from(members)
     .innerJoin(orgs, eq(orgs.id, members.orgId))
-    .where(eq(members.id, memberId));
-  return only(rows);
+    .where(eq(members.id, given('memberId'))),
+);
+
+export async function loadStanding(tx: Tx, memberId: string): Promise<Standing> {
+  return only(await selectStanding(tx, { memberId }));
 }

@@ -28,7 +28,7 @@ export async function readPdf(
 
 /** A small PDF can take minutes or gigabytes to unpack, so it is read on a thread that can be ended. */
 async function extract(content: Buffer): Promise<Extracted> {
-  const worker = new Worker(new URL('./pdf-worker.mjs', import.meta.url), {
+  const worker = new Worker(new URL('./pdf-worker.js', import.meta.url), {
     resourceLimits: { maxOldGenerationSizeMb: 512 },
   });
   try {

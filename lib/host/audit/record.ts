@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { sql } from 'drizzle-orm';
 import type { Tx } from '@/db/in-org';
 import { newId } from '@/db/schema/columns';
+import { given, statement } from '@/db/statement';
 import { payloadDigest } from './chain/hash';
 import type { ErasureScope } from './envelope';
 
@@ -33,21 +34,10 @@ export type NewEvent = {
 const LONGEST_NAME = 200;
 const DEEPEST_PAYLOAD = 200;
 
-/** Appends events in the transaction of the change that they describe, in one statement. Returns their ids. */
-export async function record(tx: Tx, ...events: NewEvent[]): Promise<string[]> {
-  if (events.length === 0) return [];
-  const rows = events.map(({ actor, server, tool, payload, erases, ...rest }) => ({
-    ...rest,
-    id: newId(),
-    actor: actor?.memberId,
-    server: server && shortName(server),
-    tool: tool && shortName(rest.kind === 'resource' ? bareUri(tool, rest.restricted) : tool),
-    ...erases,
-    ...(payload && storedPayload(payload)),
-  }));
-  await tx.execute(sql`
+const append = statement(
+  () => sql`
     with given as (
-      select *, clock_timestamp()::timestamptz(3) as at from json_to_recordset(${JSON.stringify(rows)}::text::json) as (
+      select *, clock_timestamp()::timestamptz(3) as at from json_to_recordset(${given('rows')}::text::json) as (
         id uuid, type text, actor uuid, subject text, "conversationId" uuid, "callId" uuid, kind text, server text,
         tool text, decision text, outcome text, reasons text[], "policyRevision" integer, sources text[], offered text[],
         "crossServer" boolean, restricted boolean, before timestamptz, member uuid, digest text, salt text, body text)
@@ -63,7 +53,22 @@ export async function record(tx: Tx, ...events: NewEvent[]): Promise<string[]> {
     ), by_source as (
       insert into audit_sources (event_id, source, server, at) select distinct id, unnest(sources), server, at from given
     )
-    insert into seal_queue (event_id) select id from given`);
+    insert into seal_queue (event_id) select id from given`,
+);
+
+/** Appends events in the transaction of the change that they describe, in one statement. Returns their ids. */
+export async function record(tx: Tx, ...events: NewEvent[]): Promise<string[]> {
+  if (events.length === 0) return [];
+  const rows = events.map(({ actor, server, tool, payload, erases, ...rest }) => ({
+    ...rest,
+    id: newId(),
+    actor: actor?.memberId,
+    server: server && shortName(server),
+    tool: tool && shortName(rest.kind === 'resource' ? bareUri(tool, rest.restricted) : tool),
+    ...erases,
+    ...(payload && storedPayload(payload)),
+  }));
+  await append(tx, { rows: JSON.stringify(rows) });
   return rows.map(({ id }) => id);
 }
 

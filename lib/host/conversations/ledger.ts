@@ -1,7 +1,8 @@
-import { and, eq, type SQL } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { afterCommit, type Tx } from '@/db/in-org';
 import { pendings } from '@/db/schema/approvals';
 import { calls, conversations, messages } from '@/db/schema/conversations';
+import { given, rowInserter, rowUpdater } from '@/db/statement';
 import { loadStanding, type Standing } from '@/lib/host/access/standing';
 import { type NewEvent, record } from '@/lib/host/audit/record';
 import type { Catalog } from '@/lib/host/catalog/catalog';
@@ -12,6 +13,21 @@ import { presentCall, presentMessages, presentPendings, presentSources, presentS
 import { type Call, type Conversation, type Message, type Pending, textOf } from './stored';
 import { loadThread, pathTo, type Thread } from './thread';
 import { publishChange, type Update } from './updates';
+
+/** The columns that go by the database's clock. */
+type Deadline = 'leaseUntil' | 'wakeAt';
+
+const fromNow = (deadline: Deadline): SQL => sql`now() + ${given(deadline)}::integer * interval '1 millisecond'`;
+
+const updateConversation = rowUpdater(conversations, ['id'], {
+  leaseUntil: fromNow('leaseUntil'),
+  wakeAt: fromNow('wakeAt'),
+});
+const insertMessage = rowInserter(messages);
+const insertCall = rowInserter(calls);
+const updateCall = rowUpdater(calls, ['conversationId', 'id']);
+const insertPending = rowInserter(pendings);
+const updatePending = rowUpdater(pendings, ['id']);
 
 /** The person's standing, the policy and the catalogue, all as they are in this transaction. */
 export type Rules = { standing: Standing; policy: Policy; catalog: Catalog };
@@ -38,7 +54,7 @@ export class Ledger {
   private readonly callChanges = new Map<Call, Partial<Call>>();
   private readonly newPendings = new Set<Pending>();
   private readonly closedPendings = new Set<Pending>();
-  private readonly changes: { [Column in keyof Conversation]?: Conversation[Column] | SQL } = {};
+  private readonly changes: Partial<Omit<Conversation, Deadline> & Record<Deadline, number | null>> = {};
   private readonly otherWrites: (() => Promise<void>)[] = [];
   private switchedBranch = false;
 
@@ -52,14 +68,14 @@ export class Ledger {
     return this.thread.conversation;
   }
 
-  change(changes: Partial<Conversation>): void {
+  change(changes: Partial<Omit<Conversation, Deadline>>): void {
     Object.assign(this.conversation, changes);
     Object.assign(this.changes, changes);
   }
 
-  /** Sets a time by the database's clock. */
-  changeTime(column: 'leaseUntil' | 'wakeAt', time: SQL): void {
-    this.changes[column] = time;
+  /** Sets a deadline this many milliseconds from now, or clears it. */
+  setDeadline(deadline: Deadline, inMs: number | null): void {
+    this.changes[deadline] = inMs;
   }
 
   switchBranch(leafId: string | null): void {
@@ -107,22 +123,18 @@ export class Ledger {
   async save(): Promise<void> {
     const { tx, conversation } = this;
     this.change({ version: conversation.version + 1 });
-    const newMessages = this.newMessages.map((message) => ({ ...message, body: textOf(message) }));
     // They are sent together and run in this order.
     await Promise.all([
-      tx.update(conversations).set(this.changes).where(eq(conversations.id, conversation.id)),
-      newMessages.length > 0 && tx.insert(messages).values(newMessages),
-      this.newCalls.size > 0 && tx.insert(calls).values([...this.newCalls]),
-      ...[...this.callChanges].map(([{ id }, changes]) =>
-        tx
-          .update(calls)
-          .set(changes)
-          .where(and(eq(calls.conversationId, conversation.id), eq(calls.id, id))),
+      updateConversation(tx, { ...this.changes, id: conversation.id }),
+      ...this.newMessages.map((message) => insertMessage(tx, { ...message, body: textOf(message) })),
+      ...[...this.newCalls].map((call) => insertCall(tx, call)),
+      ...[...this.callChanges].map(([{ conversationId, id }, changes]) =>
+        updateCall(tx, { ...changes, conversationId, id }),
       ),
       ...[...this.closedPendings].map(({ id, state, answer, closedAt }) =>
-        tx.update(pendings).set({ state, answer, closedAt }).where(eq(pendings.id, id)),
+        updatePending(tx, { id, state, answer, closedAt }),
       ),
-      this.newPendings.size > 0 && tx.insert(pendings).values([...this.newPendings]),
+      ...[...this.newPendings].map((pending) => insertPending(tx, pending)),
       record(tx, ...this.events),
       ...this.otherWrites.map((write) => write()),
     ]);

@@ -2,6 +2,7 @@ import { and, eq, getTableColumns } from 'drizzle-orm';
 import type { Tx } from '@/db/in-org';
 import { pendings } from '@/db/schema/approvals';
 import { calls, conversations, messages } from '@/db/schema/conversations';
+import { given, statement } from '@/db/statement';
 import type { Actor } from '@/lib/host/access/actor';
 import { parseId } from '@/lib/host/paging';
 import { notFound } from '@/lib/platform/errors';
@@ -18,14 +19,38 @@ export type Thread = {
 
 const { body: _body, ...messageColumns } = getTableColumns(messages);
 
+const isConversation = eq(conversations.id, given('id'));
+const selectConversation = statement((db) => db.select().from(conversations).where(isConversation));
+const selectAndLock = statement((db) => db.select().from(conversations).where(isConversation).for('no key update'));
+const selectMessages = statement((db) =>
+  db
+    .select(messageColumns)
+    .from(messages)
+    .where(eq(messages.conversationId, given('id')))
+    .orderBy(messages.id),
+);
+const selectCalls = statement((db) =>
+  db
+    .select()
+    .from(calls)
+    .where(eq(calls.conversationId, given('id'))),
+);
+const selectPendings = statement((db) =>
+  db
+    .select()
+    .from(pendings)
+    .where(eq(pendings.conversationId, given('id')))
+    .orderBy(pendings.id),
+);
+
 export async function findConversation(tx: Tx, id: string): Promise<Conversation | undefined> {
-  const [row] = await tx.select().from(conversations).where(eq(conversations.id, id));
+  const [row] = await selectConversation(tx, { id });
   return row as Conversation | undefined;
 }
 
 /** Every change to a conversation or its turn starts by taking this lock. */
 export async function lockConversation(tx: Tx, id: string): Promise<Conversation | undefined> {
-  const [row] = await tx.select().from(conversations).where(eq(conversations.id, id)).for('no key update');
+  const [row] = await selectAndLock(tx, { id });
   return row as Conversation | undefined;
 }
 
@@ -42,8 +67,7 @@ export async function ownConversation(
 }
 
 export async function loadPendings(tx: Tx, conversationId: string): Promise<Pending[]> {
-  const rows = await tx.select().from(pendings).where(eq(pendings.conversationId, conversationId)).orderBy(pendings.id);
-  return rows as Pending[];
+  return (await selectPendings(tx, { id: conversationId })) as Pending[];
 }
 
 export async function loadCall(tx: Tx, conversationId: string, id: string): Promise<Call | undefined> {
@@ -58,8 +82,8 @@ export async function loadThread(tx: Tx, conversation: Conversation): Promise<Th
   const { id, leafId, turnId } = conversation;
   if (turnId === null) return { conversation, messages: new Map(), path: [], calls: new Map(), pendings: [] };
   const [messageRows, callRows, pendingRows] = await Promise.all([
-    tx.select(messageColumns).from(messages).where(eq(messages.conversationId, id)).orderBy(messages.id),
-    tx.select().from(calls).where(eq(calls.conversationId, id)),
+    selectMessages(tx, { id }),
+    selectCalls(tx, { id }),
     loadPendings(tx, id),
   ]);
   const byId = new Map((messageRows as Message[]).map((message) => [message.id, message]));

@@ -1,4 +1,3 @@
-import { sql } from 'drizzle-orm';
 import { afterCommit } from '@/db/in-org';
 import { signal, signalOthers } from '@/db/signals';
 import type { Ledger } from '@/lib/host/conversations/ledger';
@@ -10,14 +9,15 @@ import { cancel } from '@/lib/host/gate/settle';
 // The ways in which a turn leaves a replica. Each raises the fence, so the replica can commit nothing more.
 
 function release(ledger: Ledger, turnState: Conversation['turnState']): void {
-  ledger.change({ turnState, fence: ledger.conversation.fence + 1, leaseUntil: null, wakeAt: null, live: null });
+  ledger.change({ turnState, fence: ledger.conversation.fence + 1, live: null });
+  ledger.setDeadline('leaseUntil', null);
+  ledger.setDeadline('wakeAt', null);
 }
 
 /** A parked turn holds no memory, socket or lease. `pollAt` is when a task of its is next due. */
 export function park(ledger: Ledger, pollAt: number | null): void {
   release(ledger, 'waiting');
-  const waitMs = pollAt === null ? null : Math.max(0, pollAt - Date.now());
-  if (waitMs !== null) ledger.changeTime('wakeAt', sql`now() + ${waitMs}::integer * interval '1 millisecond'`);
+  if (pollAt !== null) ledger.setDeadline('wakeAt', Math.max(0, pollAt - Date.now()));
 }
 
 /** Leaves the turn for any replica's sweep. */

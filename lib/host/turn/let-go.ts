@@ -1,4 +1,3 @@
-import { sql } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { openLedger } from '@/lib/host/conversations/ledger';
 import { lockConversation } from '@/lib/host/conversations/thread';
@@ -23,7 +22,7 @@ export async function letGo({ orgId, id, fence, thread, answer }: Run): Promise<
     if (stillHeld) {
       handOver(ledger);
       // After an error it counts as a recovery, so a turn that always breaks is not tried for ever.
-      if (!lifecycle.stopping) ledger.changeTime('leaseUntil', sql`now()`);
+      if (!lifecycle.stopping) ledger.setDeadline('leaseUntil', 0);
     } else if (answer) storeDraft(ledger, answer.draft);
     await ledger.save();
   });

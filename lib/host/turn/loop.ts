@@ -107,7 +107,8 @@ export async function takeTurn(ledger: Ledger): Promise<void> {
     return;
   }
   const { tx, thread, conversation } = ledger;
-  ledger.change({ turnState: 'running', fence: conversation.fence + 1, wakeAt: null, live: null });
+  ledger.change({ turnState: 'running', fence: conversation.fence + 1, live: null });
+  ledger.setDeadline('wakeAt', null);
   const run = newRun(tx.orgId, thread);
   const first = await step(run, ledger);
   const ids = { orgId: tx.orgId, conversationId: conversation.id, turnId: conversation.turnId ?? '' };

@@ -1,8 +1,9 @@
-import { count, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { afterCommit, inOrg, only, type Tx } from '@/db/in-org';
+import { afterCommit, inOrg, only } from '@/db/in-org';
 import { newId } from '@/db/schema/columns';
 import { conversations } from '@/db/schema/conversations';
+import { given, statement } from '@/db/statement';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { claimAttachments } from '@/lib/host/attachments/claim';
 import { type Ledger, openLedger } from '@/lib/host/conversations/ledger';
@@ -56,9 +57,17 @@ export const Regeneration = z.object({
 /** `id` is the last message of the branch: the person's own, if they have just sent one. */
 export type Started = { id: string | null; status: ConversationStatus };
 
-async function checkRunningTurns(tx: Tx, { memberId }: Actor): Promise<void> {
-  const own = sql<number>`count(*) filter (where ${conversations.memberId} = ${memberId})`.mapWith(Number);
-  const running = only(await tx.select({ all: count(), own }).from(conversations).where(sql`turn_state = 'running'`));
+const countRunning = statement((db) =>
+  db
+    .select({
+      all: sql<number>`count(*)::integer`,
+      own: sql<number>`(count(*) filter (where ${conversations.memberId} = ${given('memberId')}))::integer`,
+    })
+    .from(conversations)
+    .where(sql`turn_state = 'running'`),
+);
+
+function checkRunningTurns(running: { all: number; own: number }): void {
   if (running.own >= limits().turnsPerMember) throw overLimit('turnsPerMember');
   if (running.all >= limits().turnsPerOrganisation) throw overLimit('turnsPerOrganisation');
 }
@@ -72,12 +81,13 @@ async function startTurn(
 ): Promise<Started> {
   if (runs.size >= limits().turnsPerReplica) throw overLimit('turnsPerReplica');
   return inOrg(actor.orgId, async (tx) => {
-    const ledger = await openLedger(tx, await ownConversation(tx, actor, id, lockConversation));
+    const locked = await ownConversation(tx, actor, id, lockConversation);
+    const [ledger, running] = await Promise.all([openLedger(tx, locked), countRunning(tx, actor)]);
     const { thread, conversation } = ledger;
     const { status } = presentStatus(thread);
     if (status === 'running')
       throw conflict('turn_running', 'The last message is still being answered. Wait, or stop it.');
-    await checkRunningTurns(tx, actor);
+    checkRunningTurns(only(running));
     const { version } = conversation;
     if (watcher) afterCommit(tx, () => watcher.start(version));
 

@@ -1,4 +1,3 @@
-import { sql } from 'drizzle-orm';
 import type { Ledger } from '@/lib/host/conversations/ledger';
 import { isUnfinished } from '@/lib/host/conversations/stored';
 import { currentCalls } from '@/lib/host/conversations/thread';
@@ -84,7 +83,7 @@ async function advance(run: Run, ledger: Ledger): Promise<Next> {
  */
 export async function step(run: Run, ledger: Ledger): Promise<Next> {
   run.due = false;
-  ledger.changeTime('leaseUntil', sql`now() + ${limits().leaseMs}::integer * interval '1 millisecond'`);
+  ledger.setDeadline('leaseUntil', limits().leaseMs);
   try {
     return await advance(run, ledger);
   } catch (error) {

@@ -1,0 +1,16 @@
+import { getRequestListener } from '@hono/node-server';
+import { dispatch } from '@/app/api/v1/_http/dispatch';
+import type { AppHandler } from './load-app';
+
+/**
+ * `/api/v1` carries every turn, so it is answered here, and the rest by Next. Passing through Next's router would
+ * cost a request about as much as the rest of its turn.
+ */
+export function routeRequests(app: AppHandler): AppHandler {
+  const api = getRequestListener((request) => dispatch(request), { overrideGlobalObjects: false });
+  return (request, response) => {
+    if (!request.url?.startsWith('/api/v1/')) return app(request, response);
+    response.setHeader('x-content-type-options', 'nosniff').setHeader('x-frame-options', 'DENY');
+    return api(request, response);
+  };
+}
