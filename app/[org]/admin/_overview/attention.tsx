@@ -65,7 +65,7 @@ export function Attention(): ReactNode {
         <Loaded query={servers}>{({ items }) => <ServerHealth servers={items} />}</Loaded>
       </Card>
       <Card title="Record">
-        <Loaded query={integrity}>{({ verified }) => <RecordHealth verified={verified} />} </Loaded>
+        <Loaded query={integrity}>{({ verified }) => <RecordHealth verified={verified} />}</Loaded>
         {webhooks.data?.items
           .filter(({ failures }) => failures > 0)
           .map(({ id, name, lastError }) => (
