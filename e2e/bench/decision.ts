@@ -3,8 +3,9 @@ import { decide } from '@/lib/host/policy/decide';
 import { PolicyDocument } from '@/lib/host/policy/document';
 import { EFFECTS } from '@/lib/host/policy/levels';
 import { factsOf } from '@/lib/host/policy/scenario';
+import { median, spread } from './figures';
 
-export const DECISION_TARGET_MS = 0.2;
+const ROUNDS = 10;
 
 const SERVERS = 10;
 const TOOLS_EACH = 100;
@@ -38,7 +39,7 @@ function largePolicy() {
 }
 
 /** Times single decisions under 1,000 tools and 500 rules, on every tool in turn, in a chat that has read five servers. */
-export function measureDecision({ rounds = 10 } = {}) {
+export function measureDecision() {
   const policy = largePolicy();
   const calls = times(SERVERS * TOOLS_EACH, (n) => {
     const input = {
@@ -58,11 +59,11 @@ export function measureDecision({ rounds = 10 } = {}) {
     throw new Error(`The decisions did not reach the rules: ${[...reasons].join(', ')}`);
   }
 
-  const samples = times(rounds * calls.length, (n) => {
+  const samples = times(ROUNDS * calls.length, (n) => {
     const start = performance.now();
     decide(policy, calls[n % calls.length]);
     return performance.now() - start;
-  }).sort((a, b) => a - b);
-  const [medianMs, p95Ms] = [0.5, 0.95].map((share) => samples[Math.floor(share * samples.length)]);
-  return { medianMs, p95Ms, targetMs: DECISION_TARGET_MS, met: medianMs <= DECISION_TARGET_MS };
+  });
+  const measure = 'One decision, with 1,000 tools and 500 rules';
+  return [{ measure, result: spread(samples), target: 'At most 0.2 ms', met: median(samples) <= 0.2 }];
 }

@@ -3,6 +3,8 @@ import { Command, Option } from 'commander';
 import { startPostgres } from '../../scripts/steps/postgres.js';
 import { measureAudit } from './audit';
 import { startBench } from './bench';
+import { measureBrowser } from './browser';
+import { measureDecision } from './decision';
 import { measureGrowth } from './growth';
 import { measureIdle, measureWaiting } from './resting';
 import { measureStreams } from './streams';
@@ -12,6 +14,8 @@ const PARTS = {
   idle: measureIdle,
   turns: measureTurns,
   streams: measureStreams,
+  decision: measureDecision,
+  browser: measureBrowser,
   growth: measureGrowth,
   waiting: measureWaiting,
   audit: (bench) => measureAudit(bench, events),

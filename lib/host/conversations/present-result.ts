@@ -17,7 +17,11 @@ export function contentOf(block: Block): BlockContent | null {
       return { name: 'result.txt', mediaType: 'text/plain', text: block.text };
     case 'image':
     case 'audio':
-      return { name: block.mimeType.replace('/', '.'), mediaType: block.mimeType, base64: block.data };
+      return {
+        name: block.mimeType.replace('/', '.').replace(/[+;].*/s, ''),
+        mediaType: block.mimeType,
+        base64: block.data,
+      };
     case 'resource': {
       const { resource } = block;
       const name = fileName(resource.uri);

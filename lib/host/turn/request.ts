@@ -9,12 +9,13 @@ import type { Draft } from '@/lib/host/conversations/stored';
 import type { Thread } from '@/lib/host/conversations/thread';
 import { modelAt } from '@/lib/host/models/load';
 import { modelRefusal } from '@/lib/host/policy/access';
+import type { Offer } from '@/lib/host/policy/facts';
 import { checkBudget } from '@/lib/host/usage/check-budget';
 import { conflict } from '@/lib/platform/errors';
 import { limits, overLimit } from '@/lib/platform/limits';
 import { shared } from '@/lib/platform/shared';
 
-type Offering = { tools: OfferedTool[]; instructions: { server: string; text: string }[] };
+type Offering = { tools: OfferedTool[]; instructions: { server: string; text: string }[]; offered: Offer[] };
 
 export type ModelRequest = { request: Omit<Parameters<typeof askModel>[0], 'signal' | 'onDelta'>; draft: Draft };
 
@@ -24,11 +25,22 @@ const offerings = shared('offerings', () => new LRUCache<string, Offering>({ max
 export function offeringFor({ rules, conversation }: Ledger, model: string): Offering {
   const { standing, policy, catalog } = rules;
   const audience = { memberId: standing.memberId, groups: standing.groups, model, servers: conversation.servers };
-  const key = JSON.stringify([standing.orgId, standing.policyRevision, standing.catalogVersion, audience]);
-  const offering = offerings.get(key) ?? {
-    tools: offeredTools(policy, catalog, audience),
-    instructions: offeredInstructions(policy, catalog, audience),
-  };
+  // People in the same groups share one list, unless a server varies its tools for one of them.
+  const varies = [...catalog.servers.values()].some(({ variants }) => variants.has(standing.memberId));
+  const kind = { ...audience, memberId: varies && standing.memberId };
+  const key = JSON.stringify([standing.orgId, standing.policyRevision, standing.catalogVersion, kind]);
+  const known = offerings.get(key);
+  if (known) return known;
+
+  const [tools, instructions] = [
+    offeredTools(policy, catalog, audience),
+    offeredInstructions(policy, catalog, audience),
+  ];
+  const offered = [...new Set([...tools, ...instructions].map(({ server }) => server))].map((server) => ({
+    server,
+    untrusted: policy.servers.get(server)?.trust === 'untrusted',
+  }));
+  const offering = { tools, instructions, offered };
   offerings.set(key, offering);
   return offering;
 }
@@ -59,12 +71,7 @@ export async function prepareRequest(ledger: Ledger): Promise<ModelRequest> {
   if (refusal) throw conflict('model_not_allowed', refusal);
   await checkBudget(tx, standing);
 
-  const { tools, instructions } = offeringFor(ledger, model.name);
-  const servers = new Set([...tools, ...instructions].map(({ server }) => server));
-  const offered = [...servers].map((server) => ({
-    server,
-    untrusted: policy.servers.get(server)?.trust === 'untrusted',
-  }));
+  const { tools, instructions, offered } = offeringFor(ledger, model.name);
   ledger.change({ steps: conversation.steps + 1 });
   return {
     request: { standing, conversationId: conversation.id, model, history: historyOf(thread), tools, instructions },

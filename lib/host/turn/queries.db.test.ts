@@ -1,0 +1,50 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { driver } from '@/db/connection';
+import { deskScene, SEARCH } from '@/e2e/support/desk';
+import { openChat } from '@/e2e/support/scene';
+
+/** Counts what `work`, and whatever it starts, asks of the database. Statements sent together share a round trip. */
+async function countQueries(work) {
+  const inside = new AsyncLocalStorage();
+  const counted = { transactions: 0, statements: 28, roundTrips: 0 };
+  const counting = (run) => {
+    let unanswered = 0;
+    return (text, ...rest) => {
+      // Signals leave in batches, later, and on behalf of all turns.
+      if (!inside.getStore() || text.includes('pg_notify')) return run(text, ...rest);
+      counted.statements++;
+      if (unanswered++ === 0) counted.roundTrips++;
+      return run(text, ...rest).finally(() => unanswered--);
+    };
+  };
+  const { run, transaction } = driver();
+  vi.spyOn(driver(), 'run').mockImplementation(counting(run));
+  vi.spyOn(driver(), 'transaction').mockImplementation((body) => {
+    // BEGIN and COMMIT.
+    if (inside.getStore())
+      Object.assign(counted, { transactions: counted.transactions + 1, roundTrips: counted.roundTrips + 2 });
+    return transaction((given) => body(counting(given)));
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  await inside.run(true, work);
+  vi.restoreAllMocks();
+  return counted;
+}
+
+test('a turn with one allowed call makes the same few queries, however long the conversation', async () => {
+  const { org, api, chat } = await deskScene();
+  const turn = ({ path }) =>
+    countQueries(async () => {
+      const events = await api.post(
+        `${path}/messages`,
+        { text: JSON.stringify([[SEARCH]]) },
+        { accept: 'text/event-stream' },
+      );
+      expect(events).toContain('Ticket 7');
+    });
+  for (let earlier = 0; earlier < 5; earlier++) await chat.call([SEARCH]);
+  expect(await turn(await openChat(org.owner))).toEqual({ transactions: 4, statements: 0, roundTrips: 18 });
+  // Three more load its messages, calls and cards.
+  expect(await turn(chat)).toEqual({ transactions: 4, statements: 31, roundTrips: 18 });
+});
