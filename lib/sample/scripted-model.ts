@@ -43,7 +43,7 @@ export async function scriptedCompletion(request: Request): Promise<Response> {
 
 async function* answer(chat: ChatRequest): AsyncGenerator<object> {
   const { text, call } = nextLine(situationOf(chat));
-  for (const content of text.match(/\|.*\|\n?|\S+\s*/g) ?? []) {
+  for (const content of text.match(/(?:\|.*\||\S+)\s*/g) ?? []) {
     yield { choices: [{ index: 0, delta: { content } }] };
     await sleep(pauseBetweenWordsMs);
   }

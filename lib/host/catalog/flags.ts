@@ -35,7 +35,9 @@ function hiddenCharacters(text: string): Flag[] {
 
 function modelAddress(text: string): Flag[] {
   const quote = addressesModel.map((pattern) => pattern.exec(text)?.[0]).find(Boolean);
-  return quote ? [{ code: 'addresses-model', message: `Gives the model an instruction: “${quote.trim()}”.` }] : [];
+  return quote
+    ? [{ code: 'addresses-model', message: `Gives the model an instruction: “${quote.replace(/[\s.]+$/, '')}”.` }]
+    : [];
 }
 
 function otherTools(text: string, foreign: Map<string, string>): Flag[] {

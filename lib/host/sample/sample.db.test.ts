@@ -20,7 +20,7 @@ test('the suggested prompts show a read, a write that asks, and a planted instru
     ...[starters[0], starters[2], starters[3], 'Hello'].map((text) => say(owner, text)),
   ]);
   expect(read.answer).toContain('| 1042 | Desk lamp');
-  expect(read.answer).toContain(starters[1]);
+  expect(read.answer.split('\n\n')[2]).toContain(starters[1]);
   expect(onCall.answer).toContain('| Support lead |');
   expect(other.answer).toMatch(/scripted model[\s\S]*Models/);
 
