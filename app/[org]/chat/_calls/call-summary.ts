@@ -33,7 +33,8 @@ export const lookOf = (call: CallView, pending: PendingView[]): Look =>
 const ADDRESS = /^(?:https?:\/\/\S+|[^\s@]+@[^\s@]+)$/;
 
 /** The argument that says most about a call at a glance: an address, or else its first short text or number. */
-export function mainArgument({ arguments: given }: CallView): string {
+export function mainArgument({ kind, arguments: given }: CallView): string {
+  if (kind === 'resource') return '';
   const values = Object.values(given)
     .flat()
     .filter((value) => value !== '' && ['string', 'number'].includes(typeof value))

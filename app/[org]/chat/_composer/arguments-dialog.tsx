@@ -51,7 +51,7 @@ function ArgumentField({
       : [...new Set(data?.values)].slice(0, MOST_COMPLETIONS);
 
   return (
-    <Field label={argument.name} hint={argument.description} optional={!argument.required}>
+    <Field label={argument.title || argument.name} hint={argument.description} optional={!argument.required}>
       <Input
         dir="auto"
         autoComplete="off"

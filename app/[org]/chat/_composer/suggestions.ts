@@ -2,7 +2,7 @@ import type { MyPrompt, MyResource } from '@/lib/host/servers/my-content';
 import type { Draft } from '../_state/use-draft';
 import { expand, variablesOf } from './uri-template';
 
-export type Argument = { name: string; description?: string; required?: boolean };
+export type Argument = { name: string; title?: string; description?: string; required?: boolean };
 
 export type Suggestion = {
   server: string;
