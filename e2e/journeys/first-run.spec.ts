@@ -1,8 +1,7 @@
 import { expect, shot, startApp, test } from '../support/browser';
-import { answers, approvalCard, button, call, callRow, expectAnswer, send } from '../support/chat';
+import { answers, approvalCard, button, call, callRow, expectAnswer, latch, send } from '../support/chat';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
-import { latch } from '../support/scene';
 import { PASSWORD } from '../support/sign-in';
 import { fill, press } from '../support/steps';
 
