@@ -27,7 +27,7 @@ try {
   await page.context().addCookies([(await org.owner.session()).cookie]);
   for (const [name, path, ready] of [
     ['approval', `chat/${waiting}`, page.getByRole('button', { name: 'Approve once' })],
-    ['policy', 'admin/policy/flows', page.getByText('Sample web reader').first()],
+    ['policy', 'admin/policy/flows', page.getByRole('table', { name: 'Flows by source and target' })],
     ['flow-map', 'admin', page.getByRole('link', { name: /^sample-helpdesk to sample-web/ })],
   ]) {
     await page.goto(`${org.url}/${path}`);
