@@ -52,6 +52,26 @@ test('a resource read, a prompt, and a call after access was revoked are all rec
   expect(servers.docs.calls()).toEqual([]);
 });
 
+test('sampling, a grant and its revocation are recorded', async () => {
+  const asked = { messages: [{ role: 'user', content: { type: 'text', text: 'Name a colour' } }], maxTokens: 50 };
+  const { org, api, chat, audit } = await deskScene({
+    tools: { search: { run: (_, { sample }) => sample(asked).then(() => 'Painted') } },
+  });
+  await amendPolicy(api, (policy) => (policy.servers.desk.sampling = true));
+  await chat.answer((await chat.call([REPLY])).pending[0], 'approve', { remember: true });
+  await api.delete(`grants/${(await api.get('grants')).items[0].id}`);
+  expect(await audit('grant.created', 'grant.revoked')).toMatchObject([{ tool: 'reply' }, { tool: 'reply' }]);
+
+  const lent = await chat.reply((await chat.call([SEARCH])).pending[0], 'accept');
+  await chat.reply(lent.pending[0], 'accept');
+  expect(eventsIn(await exportOf(org.owner)).filter(({ type }) => type.startsWith('input.'))).toMatchObject([
+    { type: 'input.requested', payload: { question: { mode: 'sampling', messages: [{ text: 'Name a colour' }] } } },
+    { type: 'input.answered', actor: org.owner.actor.memberId },
+    { type: 'input.requested', payload: { question: { answer: 'You said: Name a colour' } } },
+    { type: 'input.answered', actor: org.owner.actor.memberId },
+  ]);
+});
+
 test('while the audit refuses writes, nothing is sent and nothing is changed', async () => {
   const { org, api, chat, servers } = await docsScene();
   const { pending } = await chat.call([['docs__save']]);

@@ -1,9 +1,10 @@
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { eventsIn, exportOf, sealed, verify } from '@/e2e/support/audit';
 import { deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
 import { serve } from '@/e2e/support/http-server';
+import { startMcpServer } from '@/e2e/support/mcp-server';
 import { testOrg } from '@/e2e/support/org';
 import { deliver } from './deliver';
 
@@ -104,6 +105,7 @@ test('a SIEM gets calls as OCSF, and Slack and Teams hear of approvals and chang
     servers.wiki.setTools(tools, { notify: false });
     await api.post('servers/wiki/refresh');
   }
+  await sealed(org, { type: 'sign-in.failed', actor: null, subject: org.owner.actor.memberId });
   for (const receiver of receivers) await receiver.drained();
 
   expect(siem.events().find(({ disposition }) => disposition === 'Blocked')).toMatchObject({
@@ -119,6 +121,7 @@ test('a SIEM gets calls as OCSF, and Slack and Teams hear of approvals and chang
       { uid: 'wiki', type: 'source' },
     ],
   });
+  expect(siem.events().at(-1)).toMatchObject({ type_uid: 300201, status_id: 2, user: { name: 'owner@example.com' } });
   const notices = [
     'owner@example.com wants to use reply on desk, after reading wiki.',
     'The definition of search on wiki is no longer the one that was reviewed.',
@@ -143,6 +146,11 @@ test('a test message says why it failed, and a credential does not follow a webh
   await api.patch(siem.path, { url: elsewhere.url, enabled: false });
   await api.post(`${siem.path}/test`);
   expect(elsewhere.received.at(-1).headers).not.toHaveProperty('authorization');
+
+  const unlisted = await startMcpServer({ era: 'modern', host: '127.0.0.2' });
+  onTestFinished(() => unlisted.close());
+  await api.patch(siem.path, { url: unlisted.url });
+  expect((await api.send('POST', `${siem.path}/test`)).body.code).toBe('egress_refused');
 
   const auditor = await org.addMember({ role: 'auditor' });
   expect((await auditor.api.send('DELETE', siem.path)).status).toBe(403);

@@ -42,9 +42,10 @@ export async function nextStep(tx: Tx, { id, kind, deliveredSeq }: Webhook): Pro
       tx,
       rows.map(({ event }) => event),
     );
-    const data = rows.map(({ event, seq, hash }, index) =>
-      toOcsf(envelopeOf(event), { org, seq, hash, actorEmail: views[index]?.actorEmail ?? null }),
-    );
+    const data = rows.map(({ event, seq, hash }, index) => {
+      const { actorEmail, subjectEmail } = views[index] ?? {};
+      return toOcsf(envelopeOf(event), { org, seq, hash, actorEmail: actorEmail ?? undefined, subjectEmail });
+    });
     return step(upTo, { type: 'audit.events', timestamp, data });
   }
 

@@ -1,6 +1,12 @@
 import type { Envelope } from '@/lib/host/audit/envelope';
 
-export type OcsfContext = { org: { id: string; name: string }; seq: number; hash: string; actorEmail: string | null };
+export type OcsfContext = {
+  org: { id: string; name: string };
+  seq: number;
+  hash: string;
+  actorEmail?: string;
+  subjectEmail?: string;
+};
 
 const API_ACTIVITY = {
   category_uid: 6,
@@ -16,11 +22,18 @@ const AUTHENTICATION = {
 };
 
 const ACTIVITIES: [RegExp, number, string][] = [
-  [/\.(added|created|invited|connected)$/, 1, 'Create'],
+  [/\.(added|created)$/, 1, 'Create'],
   [/\.(read|exported)$/, 2, 'Read'],
-  [/\.(updated|changed|published|paused|resumed)$/, 3, 'Update'],
-  [/\.(removed|deleted|revoked|erased|disconnected)$/, 4, 'Delete'],
+  [/\.(changed|published|paused|resumed)$/, 3, 'Update'],
+  [/\.(removed|deleted|revoked|erased)$/, 4, 'Delete'],
 ];
+
+const LOGON = { activity_id: 1, activity_name: 'Logon' };
+const SIGN_INS: Record<string, typeof LOGON> = {
+  'member.signed-in': LOGON,
+  'sign-in.failed': LOGON,
+  'member.signed-out': { activity_id: 2, activity_name: 'Logoff' },
+};
 
 const DENIED = { action_id: 2, action: 'Denied' };
 const ALLOWED = { action_id: 1, action: 'Allowed' };
@@ -35,12 +48,10 @@ const CONTROLS: Record<string, object> = {
 };
 
 /** An event as OCSF 1.3. It is made from the envelope alone: payloads never leave by webhook. */
-export function toOcsf(event: Envelope, { org, seq, hash, actorEmail }: OcsfContext): object {
-  const user = event.actor
-    ? { uid: event.actor, name: actorEmail ?? event.actor, email_addr: actorEmail ?? undefined }
-    : { name: 'Gatehouse', type_id: 3, type: 'System' };
+export function toOcsf(event: Envelope, { org, seq, hash, actorEmail, subjectEmail }: OcsfContext): object {
+  const user = event.actor ? userOf(event.actor, actorEmail) : { name: 'Gatehouse', type_id: 3, type: 'System' };
   const control = CONTROLS[`${event.type} ${event.decision ?? event.outcome}`];
-  const kind = signInFields(event, user) ?? activityFields(event);
+  const kind = signInFields(event, subjectEmail) ?? activityFields(event);
   return {
     ...kind,
     ...control,
@@ -65,13 +76,14 @@ export function toOcsf(event: Envelope, { org, seq, hash, actorEmail }: OcsfCont
   };
 }
 
+const userOf = (uid: string, email?: string): object => ({ uid, name: email ?? uid, email_addr: email });
+
 type ClassFields = { class_uid: number; activity_id: number } & Record<string, unknown>;
 
-function signInFields({ type }: Envelope, user: object): ClassFields | null {
-  if (!/sign(ed)?[-_](in|out)(\.failed|[-_]failed|[-_]refused)?$/.test(type)) return null;
-  const activity = type.endsWith('out')
-    ? { activity_id: 2, activity_name: 'Logoff' }
-    : { activity_id: 1, activity_name: 'Logon' };
+function signInFields({ type, subject }: Envelope, email?: string): ClassFields | null {
+  const activity = SIGN_INS[type];
+  if (!activity) return null;
+  const user = subject ? userOf(subject, email) : { name: 'Unknown', type_id: 0, type: 'Unknown' };
   return { ...AUTHENTICATION, ...activity, user, service: { name: 'Gatehouse' } };
 }
 

@@ -47,7 +47,7 @@ export function layoutFlows(flows: Flow[], oneServer = false): FlowLayout {
     const quieterEnd = linesAt('source') < linesAt('target') ? 'source' : 'target';
     const stops = LABEL_STOPS[crowded ? quieterEnd : 'middle'];
     const label = stops
-      .map((t) => ({ percent: 100 * t, y: from + (to - from) * t * t * (3 - 2 * t) }))
+      .map((stop) => ({ percent: 100 * stop, y: from + (to - from) * riseAt(stop) }))
       .find((spot) =>
         taken.every((other) => other.percent !== spot.percent || Math.abs(other.y - spot.y) >= LABEL_HEIGHT),
       );
@@ -56,11 +56,17 @@ export function layoutFlows(flows: Flow[], oneServer = false): FlowLayout {
       flow,
       verdict: gravest(flow),
       width: 1 + 3 * Math.sqrt(totalOf(flow.counts) / busiest),
-      path: `M0 ${from} C33.33 ${from} 66.67 ${to} 100 ${to}`,
+      path: `M0 ${from} H14 C38 ${from} 62 ${to} 86 ${to} H100`,
       label: label ?? null,
     };
   });
   return { sources, targets, lines, crowded, height };
+}
+
+/** How far a line has risen this far along. It runs level at each end, so that a label there is beside its server. */
+function riseAt(stop: number): number {
+  const t = Math.min(1, Math.max(0, (stop - 0.14) / 0.72));
+  return t * t * (3 - 2 * t);
 }
 
 function gravest(flow: Flow): CallVerdict {
