@@ -1,5 +1,5 @@
 import { expect, expectAccessible, shot, signIn } from '../support/browser';
-import { approvalCard, button, call, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
+import { answers, approvalCard, button, call, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
 
 const helpdesk = {
   name: 'Helpdesk',
@@ -89,7 +89,7 @@ test('a card survives a reload, is answered once for every tab, and a grant last
     ).toEqual(['ana@example.com', 'cy@example.com']);
     expect(world.model.requests.at(-1).results[1]).toContain('Ben has left');
     await expect(callRow(page, 'Helpdesk reply').last()).toContainText('cy@example.com');
-    await expect(page.getByText('All done.').last()).toBeInViewport();
+    await expect(answers(page).last().getByText('All done.')).toBeInViewport();
     await shot(page, 'chat-receipts');
   });
 
@@ -227,8 +227,9 @@ test('a block explains itself, and retrying from before the source was read gets
 for (const width of [1280, 390]) {
   test(`the main journey needs only a keyboard at ${width} px`, async ({ page, setUp }) => {
     await page.setViewportSize({ width, height: 844 });
+    const name = 'Customer Support Helpdesk (Europe, production)';
     const world = await setUp({
-      servers: { helpdesk },
+      servers: { helpdesk: { ...helpdesk, name } },
       script: { Reply: [{ calls: [reply('robin@customer.example')] }] },
     });
     async function tabTo(target, key = 'Tab') {
@@ -245,7 +246,7 @@ for (const width of [1280, 390]) {
 
     await expect(messageBox(page)).toBeFocused();
     await page.keyboard.type('Reply to Robin\n');
-    await expect(page.getByRole('status').filter({ hasText: 'reply on Helpdesk needs your approval' })).toBeAttached();
+    await expect(page.getByRole('status').filter({ hasText: `reply on ${name} needs your approval` })).toBeAttached();
     expect(
       await page.getByRole('region', { name: 'Conversation' }).evaluate((box) => box.scrollWidth - box.clientWidth),
     ).toBe(0);
@@ -257,6 +258,8 @@ for (const width of [1280, 390]) {
     await expectAnswer(page);
     await expect(messageBox(page)).toBeFocused();
     expect(world.helpdesk.calls()).toHaveLength(1);
+    await expect(page.getByRole('list', { name: 'Sources' })).toContainText(name);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
 
     await page.keyboard.press('Control+/');
     await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toBeVisible();
@@ -273,7 +276,7 @@ for (const width of [1280, 390]) {
     } else await page.keyboard.press('Control+k');
     await tabTo(page.getByRole('link', { name: 'Reply to Robin' }));
     await page.keyboard.press('Enter');
-    await expect(callRow(page, 'Helpdesk reply')).toContainText('Approved by you');
+    await expect(callRow(page, `${name} reply`)).toContainText('Approved by you');
     await expect(page.getByRole('dialog')).toBeHidden();
   });
 }

@@ -40,6 +40,11 @@ function Remark({ call }: { call: CallView }): ReactNode {
       <p>Gatehouse cannot tell whether this ran, and will not send it again. Check the result before you repeat it.</p>
     );
   }
+  if (call.kind === 'tool' && call.reasons.some(({ code }) => code === 'invalid_arguments')) {
+    return (
+      <p className="text-muted">The model’s arguments did not fit this tool. Nothing was sent, and it was told why.</p>
+    );
+  }
   const [first] = call.result?.blocks ?? [];
   if (call.state !== 'failed' || first?.type !== 'text') return null;
   return (
@@ -69,7 +74,7 @@ export function CallRow({ call, pending }: { call: CallView; pending: PendingVie
         className="relative flex h-9 w-full items-center gap-2 rounded-[7px] px-3 text-start hover:bg-subtle"
       >
         <Icon className={clsx(colour, label === 'Running' && 'motion-safe:animate-spin')} />
-        <span className="max-w-[35%] shrink-0 truncate font-medium">{server}</span>
+        <span className="max-w-[35%] shrink-0 truncate font-medium empty:hidden">{server}</span>
         <span className="truncate font-mono text-xs">{call.tool}</span>
         <span dir="auto" className="min-w-0 flex-1 truncate text-left text-muted">
           {mainArgument(call)}

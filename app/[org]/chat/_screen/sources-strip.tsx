@@ -13,9 +13,9 @@ export function SourcesStrip({ sources }: { sources: SourceView[] }): ReactNode 
       </span>
       <ul aria-label="Sources" className="flex min-w-0 flex-wrap gap-1">
         {sources.map(({ server, data }) => (
-          <li key={server} className="flex">
-            <Badge tone={data === 'restricted' ? 'danger' : 'neutral'}>
-              {nameOf(server)} <span className="font-normal">· {data}</span>
+          <li key={server} className="flex max-w-full">
+            <Badge tone={data === 'restricted' ? 'danger' : 'neutral'} className="max-w-full">
+              <span className="truncate">{nameOf(server)}</span> <span className="font-normal">· {data}</span>
             </Badge>
           </li>
         ))}
