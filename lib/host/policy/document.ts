@@ -104,7 +104,7 @@ export type TestEntry = z.infer<typeof TestEntry>;
 
 export const PolicyDocument = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(1, 'A policy starts with version: 1'),
+  version: z.literal(1, 'A policy starts with version: 1, with no quotes around the number'),
   servers: orEmpty(z.record(Slug, orEmpty(ServerEntry, {})), {}).default({}),
   models: orEmpty(z.record(Text, orEmpty(ModelEntry, {})), {}).optional(),
   flows: orEmpty(z.array(FlowEntry), []).optional().describe('What happens when one server’s data may reach another.'),

@@ -165,3 +165,12 @@ test('a rule reads as a sentence', () => {
     'When anyone calls reply on desk and “to” is an address outside example.com, ask them, then someone else in legal.',
   );
 });
+
+test.each([
+  ['```yaml\nversion: 1\nservers: {}\n```\n', 1, 'Remove the ``` lines'],
+  ['version: 1\nservers:\u00A0{}\nrules: []\n', 2, 'no-break space'],
+  ['version:1\nservers: {}\n', 1, 'a colon and a space'],
+  ['version: "1"\n', 1, 'no quotes'],
+])('pasted or mistyped text %j is refused with its cause', (text, line, cause) => {
+  expect(readPolicy(text).errors).toMatchObject([{ line, message: expect.stringContaining(cause) }]);
+});

@@ -13,12 +13,16 @@ export function readPolicy(input: unknown): Reading {
   if (typeof input !== 'string') return validate(input, (issue) => issue);
   if (input.includes('\0')) return refuse({ path: [], message: 'This is not UTF-8 text. Save the file as UTF-8.' });
 
+  const text = cleanText(input);
   const lineCounter = new LineCounter();
-  const yaml = parseDocument(cleanText(input), { lineCounter, prettyErrors: false, merge: true, stringKeys: true });
+  const yaml = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, stringKeys: true });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   // Later syntax errors are mostly echoes of the first.
   const mistake = yaml.errors[0] ?? yaml.warnings[0];
-  if (mistake) return refuse({ path: [], message: syntaxMessage(mistake), line: lineAt(mistake.pos[0]) });
+  if (mistake) {
+    const line = lineAt(mistake.pos[0]);
+    return refuse({ path: [], message: syntaxMessage(mistake, text.split('\n')[line - 1] ?? ''), line });
+  }
 
   let value: unknown;
   try {
@@ -52,10 +56,13 @@ const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], string>> = {
   DUPLICATE_KEY: 'This key is already set above. Keep one of the two.',
   MULTIPLE_DOCS: 'A policy is one YAML document. Remove this --- line.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here, and put text that contains a colon in quotes.',
+  MULTILINE_IMPLICIT_KEY: 'Expected a key, a colon and a space, as in “trust: standard”.',
   BAD_ALIAS: 'Put text that starts with * in quotes.',
 };
 
-function syntaxMessage(error: YAMLError): string {
+function syntaxMessage(error: YAMLError, line: string): string {
+  if (line.startsWith('```')) return 'Remove the ``` lines around the policy.';
+  if (line.includes('\u00A0')) return 'This line has a no-break space, as pasted text often does. Type a plain one.';
   return SYNTAX_ADVICE[error.code] ?? `${error.message}.`;
 }
 
