@@ -5,6 +5,7 @@ import { CornerLeftUp } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Button } from '@/app/_components/button';
 import { Time } from '@/app/_components/time';
+import { VisibleText } from '@/app/_components/visible-text';
 import { formatList } from '@/app/_lib/format';
 import type { TracedCall, TracedMatch } from '@/lib/host/audit/trace/trace';
 import { reasonLabel } from '@/lib/host/policy/reasons';
@@ -90,9 +91,9 @@ function Origins({ matches, onFocus }: { matches: TracedMatch[]; onFocus: Props[
         <span>
           From the result of{' '}
           <button type="button" className="link" onClick={() => onFocus(callId)}>
-            {position ? `call ${position}, ${server} / ${tool}` : `a call to ${server}`}
-          </button>
-          {excerpt && ', in the server’s words:'}
+            {position ? `call ${position}` : 'an earlier call'}
+          </button>{' '}
+          (<VisibleText text={tool ? `${server} / ${tool}` : server} />){excerpt && ', in the server’s words:'}
         </span>
       </figcaption>
       {excerpt && (
