@@ -79,7 +79,8 @@ test('an admin gets past bad addresses, publishes a server, imports more and rem
   await dialog.getByLabel('Name', { exact: true }).fill('Old wiki');
   await shot(page, 'server-edit');
   await button(dialog, 'Save').click();
-  await expect(page.getByRole('heading', { name: 'Old wiki' })).toBeVisible();
+  await expect(dialog).toBeHidden();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Old wiki');
   await choose('Pause');
   await expect(page.getByText('This server is paused')).toBeVisible();
   await choose('Remove');
