@@ -11,3 +11,6 @@ export type DecidedPayload = {
   account?: string;
   matches?: Match[];
 };
+
+/** The same for `approval.requested`, which has `expiresAt`, and `approval.answered`. */
+export type ApprovalPayload = { group?: string | null; expiresAt?: string; note?: string; remembered?: boolean };

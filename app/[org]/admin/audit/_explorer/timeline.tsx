@@ -4,7 +4,7 @@ import { DecisionBadge } from '@/app/_components/labels';
 import { Time } from '@/app/_components/time';
 import { formatDuration, formatList } from '@/app/_lib/format';
 import type { EventView } from '@/lib/host/audit/find/view';
-import type { DecidedPayload } from '@/lib/host/audit/payloads/call-payloads';
+import type { ApprovalPayload, DecidedPayload } from '@/lib/host/audit/payloads/call-payloads';
 import type { OpenedPayload, Payload } from '@/lib/host/audit/payloads/open';
 import type { Outcome } from '@/lib/host/policy/levels';
 import { reasonLabel, sentence } from '@/lib/host/policy/reasons';
@@ -57,6 +57,7 @@ function stepTitle(event: EventView, index: number): string {
 function Content({ event, opened }: { event: EventView; opened?: OpenedPayload }): ReactNode {
   if (opened?.state === 'open') {
     if (event.type === 'call.decided') return <Decision event={event} payload={opened.payload} />;
+    if (event.type.startsWith('approval.')) return <Approval payload={opened.payload} />;
     const text = textOf(opened.payload);
     const shown =
       text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}\n… The rest is in the sealed export.` : text;
@@ -97,6 +98,21 @@ function Decision({ event, payload }: { event: EventView; payload: DecidedPayloa
           )}
         />
       </div>
+    </>
+  );
+}
+
+function Approval({ payload }: { payload: ApprovalPayload }): ReactNode {
+  const { group, expiresAt, note, remembered } = payload;
+  return (
+    <>
+      {expiresAt && (
+        <p className="text-muted">
+          Asked of {group ? `the group ${group}` : 'the member'}, until <Time value={expiresAt} exact />.
+        </p>
+      )}
+      {remembered && <p className="text-muted">Remembered for the conversation.</p>}
+      {note && <CodeBlock label="Note" text={note} />}
     </>
   );
 }
