@@ -29,18 +29,15 @@ test('the OpenAPI document describes every route, and its references resolve', a
   const document = await apiClient('http://127.0.0.1:3000/api/v1', null, dispatch).get('openapi.json');
   const operations = routes.map(({ method, path }) => document.paths[`/api/v1/${path}`][method.toLowerCase()]);
   expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(routes.length);
-  for (const { requestBody } of operations) {
-    const schema = requestBody?.content['application/json']?.schema ?? {};
-    for (const [, name] of JSON.stringify(schema).matchAll(/"\$ref":"#\/\$defs\/([^"]+)"/g)) {
-      expect(schema.$defs).toHaveProperty(name);
-    }
-  }
+  const references = [...JSON.stringify(document).matchAll(/"\$ref":"#\/?([^"]*)"/g)].map(([, pointer]) => pointer);
+  expect(references.length).toBeGreaterThan(0);
+  for (const pointer of new Set(references)) expect(document).toHaveProperty(pointer.split('/'));
   const { schema } = document.paths['/api/v1/orgs/{org}/members'].post.requestBody.content['application/json'];
   expect(schema.required).toEqual(['email']);
 });
 
 test('a script can set up an organisation and hold a governed conversation with the published names', async () => {
-  const { paths } = await operatorApi().get('openapi.json');
+  const { paths, components } = await operatorApi().get('openapi.json');
   const unseen = new Set(Object.keys(ANSWERS));
   let api = operatorApi();
 
@@ -56,7 +53,8 @@ test('a script can set up an organisation and hold a governed conversation with 
       return answer.body;
     }
     const operation = paths[path === 'orgs' ? '/api/v1/orgs' : `/api/v1/orgs/{org}/${path}`][method.toLowerCase()];
-    const mistakes = ({ content }, value) => new Validator(content['application/json'].schema).validate(value).errors;
+    const mistakes = ({ content }, value) =>
+      new Validator({ ...content['application/json'].schema, components }).validate(value).errors;
     if (typeof body === 'object') expect(mistakes(operation.requestBody, body), name).toEqual([]);
     expect(mistakes(operation.responses[status] ?? operation.responses['2XX'], answer.body), name).toEqual([]);
     unseen.delete(name);

@@ -38,11 +38,18 @@ function parametersOf({ path, query }: Route): Json[] {
   return [...inPath, ...inQuery];
 }
 
-function requestBodyOf({ body, raw }: Route, operationId: string): Json | undefined {
+/** Moves what a schema refers to into the document's `schemas`, where every OpenAPI tool looks for it. */
+function shareDefinitions(schema: Json, prefix: string, schemas: Json): Json {
+  const moved = JSON.stringify(schema).replaceAll('"#/$defs/', `"#/components/schemas/${prefix}`);
+  const { $defs = {}, ...rest } = JSON.parse(moved);
+  for (const [name, definition] of Object.entries($defs)) schemas[prefix + name] = definition;
+  return rest;
+}
+
+function requestBodyOf({ body, raw }: Route, operationId: string, schemas: Json): Json | undefined {
   if (raw?.as === 'bytes') return { required: true, content: { '*/*': {} } };
   if (!body && !raw) return undefined;
-  // With an id of its own, a schema's references resolve inside it and not against the whole document.
-  const schema = body && { $id: `urn:gatehouse:${operationId}`, ...jsonSchema(body) };
+  const schema = body && shareDefinitions(jsonSchema(body), operationId, schemas);
   return {
     required: !body?.safeParse({}).success,
     content: { 'application/json': { schema }, ...(raw && { 'application/yaml': { schema } }) },
@@ -61,7 +68,7 @@ function securityOf(route: Route): Json[] {
   return route.scope === 'operator' ? [{ operatorToken: [] }, { token: ['operator'] }, { session: [] }] : [];
 }
 
-function operationOf(route: Route): Json {
+function operationOf(route: Route, schemas: Json): Json {
   const words = route.path
     .replace('orgs/{org}/', '')
     .replace(/\{(\w+)\}/g, 'by-$1')
@@ -74,17 +81,18 @@ function operationOf(route: Route): Json {
     tags: [route.scope === 'org' ? words[0] : route.scope],
     security: securityOf(route),
     parameters: parametersOf(route),
-    requestBody: requestBodyOf(route, operationId),
+    requestBody: requestBodyOf(route, operationId, schemas),
     responses: { [route.status ?? '2XX']: answerOf(route), default: { $ref: '#/components/responses/Problem' } },
   };
 }
 
 export function openApiDocument(routes: Route[]): Json {
   const paths: Record<string, Json> = {};
+  const schemas: Json = {};
   for (const route of routes) {
     paths[`/api/v1/${route.path}`] = {
       ...paths[`/api/v1/${route.path}`],
-      [route.method.toLowerCase()]: operationOf(route),
+      [route.method.toLowerCase()]: operationOf(route, schemas),
     };
   }
   return {
@@ -97,6 +105,7 @@ export function openApiDocument(routes: Route[]): Json {
     servers: [{ url: settings().url }],
     paths,
     components: {
+      schemas,
       securitySchemes: {
         token: {
           type: 'http',
