@@ -21,7 +21,7 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
   await setUp({ script: { 'Who am I?': [call('notes__whoami'), repeat], 'Save it': [call('notes__save'), repeat] } });
   const connections = `${org.url}/account/connections`;
   async function signInAs(account) {
-    await page.getByLabel('Account', { exact: true }).fill(account);
+    await page.getByRole('textbox', { name: 'Account', exact: true }).fill(account);
     await button(page, 'Continue').click();
   }
 
@@ -48,8 +48,8 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
     await expect(page.getByText('Sign in to list this server’s tools')).toBeVisible();
     await button(page, 'Connect').click();
     await signInAs('ada');
-    await expect(page.getByText('whoami').first()).toBeVisible();
     await expect(page).toHaveURL(`${org.url}/admin/servers/notes`);
+    await expect(page.getByText('whoami').first()).toBeVisible();
     await org.owner.api.put('policy', { version: 1, servers: { notes: { trust: 'trusted', tools } } });
   });
 
@@ -61,6 +61,8 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
     await page.goto(`${org.url}/chat`);
     await send(page, 'Who am I?');
     await expect(card).toBeVisible();
+    await expect(page).toHaveURL(/chat\/.+/);
+    const conversation = page.url();
     await shot(page, 'sign-in-card');
     await button(card, 'Connect').click();
     await signInAs('nobody');
@@ -71,6 +73,7 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
     await shot(page, 'connections-refused');
     await button(page, 'Try again').click();
     await signInAs('grace');
+    await expect(page).toHaveURL(conversation);
     await expectAnswer(page, 'You are grace');
   });
 
@@ -79,7 +82,10 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
     const more = page.getByRole('region', { name: 'This call needs more access to Notes' });
     await expect(more).toBeVisible();
     await shot(page, 'sign-in-card-more');
+    const away = page.waitForURL(/connections\/callback/, { waitUntil: 'commit' });
     await button(more, 'Connect again').click();
+    await away;
+    await expect(page).toHaveURL(/chat\/.+/);
     await expectAnswer(page, 'The server says: Saved');
   });
 
