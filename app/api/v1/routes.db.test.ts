@@ -50,7 +50,6 @@ test('the list of routes is the only way in: there is no other handler, and no s
     'app/api/health/live/route.ts',
     'app/api/health/route.ts',
     'app/api/oauth/callback/route.ts',
-    'app/api/v1/[...path]/route.ts',
     'app/client-metadata.json/route.ts',
   ]);
   const sources = files.filter((file) => /\.tsx?$/.test(file));
