@@ -12,8 +12,9 @@ import { TurnState } from './turn-state';
 import { useFollow } from './use-follow';
 import { UserMessage } from './user-message';
 
-/** A long conversation opens with only its end drawn, and draws this many more as the reader scrolls up. */
-const BATCH = 30;
+/** A long conversation opens with only its end drawn. As the reader scrolls up it draws a few more, to fit in a frame. */
+const AT_FIRST = 30;
+const BATCH = 6;
 const NOTHING_PENDING: PendingView[] = [];
 
 export type TranscriptHandle = { toEnd: () => void };
@@ -24,9 +25,9 @@ export function Transcript({ live, ref }: { live: Live; ref: Ref<TranscriptHandl
   useImperativeHandle(ref, () => ({ toEnd }));
   const groups = groupsOf(live);
 
-  const [wanted, setWanted] = useState(groups.length - BATCH);
+  const [wanted, setWanted] = useState(groups.length - AT_FIRST);
   const edited = groups.findIndex(([first]) => first.id === editing?.replaces);
-  const start = Math.max(0, Math.min(wanted, edited >= 0 ? edited : wanted, groups.length - BATCH));
+  const start = Math.max(0, Math.min(wanted, edited >= 0 ? edited : wanted, groups.length - AT_FIRST));
 
   useEffect(() => {
     if (editing) release();
