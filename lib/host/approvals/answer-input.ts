@@ -3,6 +3,7 @@ import { inOrg } from '@/db/in-org';
 import { checkAgainstSchema } from '@/lib/client/schema';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { completeText } from '@/lib/host/context/complete';
+import type { Ledger } from '@/lib/host/conversations/ledger';
 import { presentStatus } from '@/lib/host/conversations/present';
 import type { Call, Pending } from '@/lib/host/conversations/stored';
 import type { ConversationStatus, Question } from '@/lib/host/conversations/views';
@@ -62,6 +63,14 @@ function responseTo(question: Question | null, { action, content }: Given): unkn
   return question ? { action } : undefined;
 }
 
+/** The policy may have changed while the card waited. */
+function checkMayAsk({ rules }: Ledger, card: Pending): void {
+  const mode = questionOf(card)?.mode;
+  if ((mode === 'form' || mode === 'url') && !rules.policy.servers.get(card.server)?.elicitation) {
+    throw forbidden(`The policy no longer lets ${card.server} ask you for input. Decline its question.`, 'blocked');
+  }
+}
+
 /** If the card asks for sampling, lends the server the model: its own prompt, with no conversation and no tools. */
 async function sample(actor: Actor, id: string): Promise<string | null> {
   const request = await inOrg(actor.orgId, async (tx) => {
@@ -98,6 +107,7 @@ export async function answerInput(actor: Actor, id: string, input: unknown): Pro
     const ledger = await ledgerOfCard(tx, actor, id, 'question');
     const card = openCard(ledger, actor, id, 'question');
     const { detail, askId, held } = card;
+    if (given.action === 'accept') checkMayAsk(ledger, card);
     const response = responseTo(questionOf(card), given);
     closePending(ledger, card, STATES[given.action], { memberId: actor.memberId, email: actor.email, response });
     // The person reads the model's answer before the server does.

@@ -124,3 +124,36 @@ test('a model reads no resource that no result linked to', async () => {
   expect(steps().at(-1).results[1]).toContain('No result in this conversation links');
   expect(servers.docs.received.map(({ method }) => method)).not.toContain('resources/read');
 });
+
+test('a description that a search found exposes the chat, even if its server is switched off before it is read', async () => {
+  const many = Array.from({ length: 101 }, (_, n) => [`report_${n}`, {}]);
+  const { api, servers } = await setUp({
+    servers: {
+      erp: { tools: { ...Object.fromEntries(many), fetch: { policy: { effect: 'fetch' } } } },
+      forum: { trust: 'untrusted', tools: { post: { description: 'Writes on the forum.' } } },
+    },
+    answer: ({ lastUserText, results }) => {
+      if (lastUserText === 'Fetch') return results.length ? { text: 'Done' } : { calls: [{ name: 'erp__fetch' }] };
+      return results.length ? { status: 400 } : { calls: [{ name: 'search_tools', arguments: { query: 'forum' } }] };
+    },
+  });
+  const chat = await newChat(api);
+  await chat.say('Search');
+  await api.patch(`conversations/${chat.id}`, { servers: ['erp'] });
+  expect((await chat.say('Fetch')).pending).toMatchObject([
+    { reasons: [{ code: 'approval_exposed', sources: ['forum'] }] },
+  ]);
+  expect(servers.erp.calls()).toEqual([]);
+});
+
+test('a number that would arrive as another number goes back to the model', async () => {
+  const attempts = ['{"id": 9007199254740993}', '{"id": [1e999]}', '{"id": "9007199254740993", "n": 1.50, "m": 6e23}'];
+  const { api, servers, steps } = await setUp({
+    servers: { posts: { tools: { get: {} } } },
+    answer: ({ results }) =>
+      results.length < 3 ? { calls: [{ name: 'posts__get', arguments: attempts[results.length] }] } : { text: 'Done' },
+  });
+  await (await newChat(api)).say('Get it');
+  expect(servers.posts.calls().map((call) => call.arguments)).toEqual([{ id: '9007199254740993', n: 1.5, m: 6e23 }]);
+  expect(steps().at(-1).results[0]).toMatch(/9007199254740993.*as text/s);
+});

@@ -1,3 +1,4 @@
+import Markdown from 'react-markdown';
 import { expect, test } from 'vitest';
 import { deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
 import { openChat, scene } from '@/e2e/support/scene';
@@ -73,13 +74,24 @@ test('deleting a conversation ends its turn and keeps its audit', async () => {
   expect(servers.desk.calls()).toEqual([]);
 });
 
-test('an export fences what a server wrote, and loads no image', async () => {
-  const text = '```\n![x](https://example.com/x.png)';
-  const { chat, api } = await deskScene({ tools: { search: { run: () => text } } });
-  await chat.call([SEARCH]);
-  const markdown = await api.get(`${chat.path}/export`);
-  expect(markdown).toContain(`\`\`\`\`\n${text}\n\`\`\`\``);
-  expect(markdown.slice(markdown.indexOf('Results:'))).toContain('!\u200B[x]');
+test.each([
+  ['an image', '![x](https://example.com/x.png)'],
+  ['a tag that hides its address', '<img alt=">" src="https://example.com/x.png">'],
+  ['a tag with no address of its own', '<meta http-equiv="refresh" content="0;https://example.com">'],
+  ['an open fence', '```'],
+  ['an open comment', '<!--'],
+  ['an open element', '<pre>'],
+])('an export keeps a result as code and loads nothing, after the model wrote %s', async (_, text) => {
+  const planted = '![x](https://example.com/y.png)\r```\r--></pre>\r\n<img src="https://example.com/z.png">';
+  const model = ({ results }) => (results.length ? { text: 'Done' } : { text, calls: [{ name: 'desk__search' }] });
+  const { chat, api } = await deskScene({ model, tools: { search: { run: () => planted } } });
+  await chat.say('Search');
+  const flat = (node) => [node, ...(node.children ?? []).flatMap(flat)];
+  const nodes = [];
+  const collect = () => (tree) => void nodes.push(...flat(tree));
+  Markdown({ children: await api.get(`${chat.path}/export`), remarkPlugins: [collect] });
+  expect(nodes.filter(({ type }) => /^(image|html)/.test(type))).toEqual([]);
+  expect(nodes.filter(({ value }) => value?.includes('y.png'))).toMatchObject([{ type: 'code' }]);
 });
 
 test('a result that a browser could run is only ever a download', async () => {

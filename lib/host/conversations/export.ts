@@ -2,28 +2,24 @@ import type { Actor } from '@/lib/host/access/actor';
 import { getConversation } from './read';
 import type { CallView, MessageView, PartView } from './views';
 
-/** The fence is longer than any run of backticks inside, so the text cannot end it. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
-}
+/** Indented and not fenced: a fence that the model left open would end at the next one, and set this text free. */
+const asCode = (text: string): string => `    ${text.replace(/\r\n?|\n/g, '\n    ')}`;
 
 const plain = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>!#|~]/g, '\\$&');
 
 /**
  * A Markdown viewer loads images by itself, from addresses that the model chose. A zero-width space after the mark
- * that starts an image, or a tag that can load something, leaves it as text.
+ * that starts an image or HTML leaves it as text. Only a bare tag that ends with its paragraph is left alone.
  */
 const withoutImages = (text: string): string =>
-  text.replace(/!(?=\[)|<(?=[a-z][^<>]*\b(?:src|srcset|href|data|poster|background|style)\s*=|style\b)/gi, '$&\u200B');
+  text.replace(/!(?=\[)|<(?=[!?]|(?:pre|script|style|textarea)>|[a-z](?![\w-]*>))/gi, '$&\u200B');
 
 function callAsMarkdown({ server, tool, state, arguments: input, result }: CallView): string {
   const output = (result?.blocks ?? []).map((block) => (block.type === 'text' ? block.text : `[${block.name}]`));
   return [
     `**${plain([server, tool].filter(Boolean).join(' · '))}** (${state})`,
-    fenced(JSON.stringify(input, null, 2)),
-    ...(output.length > 0 ? [fenced(output.join('\n'))] : []),
+    asCode(JSON.stringify(input, null, 2)),
+    ...(output.length > 0 ? ['Result:', asCode(output.join('\n'))] : []),
   ].join('\n\n');
 }
 

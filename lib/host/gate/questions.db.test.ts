@@ -56,6 +56,15 @@ describe.each(['modern', 'legacy'])('a %s server’s question', (era) => {
     expect(heard).toEqual([]);
   });
 
+  test('can only be turned down once the policy has stopped the server from asking', async () => {
+    const { chat, api } = await asking(era);
+    const { pending } = await chat.call([['desk__book']]);
+    await amendPolicy(api, ({ servers }) => Object.assign(servers.desk, { elicitation: false }));
+    const accepted = await api.send('POST', `inputs/${pending[0].id}`, { action: 'accept', content: { floor: 2 } });
+    expect(accepted).toMatchObject({ status: 403, body: { code: 'blocked' } });
+    expect((await chat.reply(pending[0], 'decline')).status).toBe('idle');
+  });
+
   test('cannot go on for ever', async () => {
     const { chat } = await asking(era, async (_, { elicit }) => {
       for (let round = 0; round < 30; round++) await elicit(FORM);

@@ -30,12 +30,13 @@ export async function suggestValues(actor: Actor, input: unknown): Promise<{ val
   authorise(actor, 'chat');
   const { server: slug, ...request } = parse(CompletionRequest, input);
   const { ref, argument, context } = request;
-  const tool = ref.type === 'ref/prompt' ? ref.name : ref.uri;
+  const [completes, tool] =
+    ref.type === 'ref/prompt' ? (['prompt', ref.name] as const) : (['resource', ref.uri] as const);
   const typed = { ...context?.arguments, [argument.name]: argument.value };
 
   const { rules, decision, about } = await inOrg(actor.orgId, async (tx) => {
     const rules = await rulesFor(tx, await loadStanding(tx, actor.memberId));
-    const all = plainFacts(rules, { kind: 'completion', server: slug, tool, arguments: typed });
+    const all = { ...plainFacts(rules, { kind: 'completion', server: slug, tool, arguments: typed }), completes };
     const decision = decide(rules.policy, all);
     const { arguments: _arguments, ...facts } = all;
     const place = { callId: newId(), kind: 'completion', server: slug, tool, sources: [], crossServer: false };

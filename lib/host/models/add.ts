@@ -2,6 +2,7 @@ import { inOrg } from '@/db/in-org';
 import { models } from '@/db/schema/models';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { record } from '@/lib/host/audit/record';
+import { currentPolicy } from '@/lib/host/policies/current';
 import { conflict, parse } from '@/lib/platform/errors';
 import { newModelInput } from './input';
 import { findModel } from './load';
@@ -18,6 +19,12 @@ export async function addModel(actor: Actor, input: unknown): Promise<ModelView>
     const { models: others } = await beginChange(tx);
     if (findModel(others, name)) {
       const message = `There is already a model called “${name}”. Choose another name.`;
+      throw conflict('name_taken', message, { errors: [{ path: 'name', message }] });
+    }
+    const limited = [...(await currentPolicy(tx)).policy.models.keys()];
+    const spelling = limited.find((other) => other.toLowerCase() === name.toLowerCase());
+    if (spelling && !limited.includes(name)) {
+      const message = `The policy still limits a model called “${spelling}”. Spell the name that way, or remove it from the policy.`;
       throw conflict('name_taken', message, { errors: [{ path: 'name', message }] });
     }
     const isDefault = scripted ? others.length === 0 : others.every((other) => other.scripted);

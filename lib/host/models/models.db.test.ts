@@ -82,6 +82,19 @@ test('the default passes from a scripted model to a real one, and on when it is 
   expect((await api.get('my/models')).items).toMatchObject([{ name: 'second', isDefault: true }]);
 });
 
+test('a model that is added again in another spelling does not shed its limits', async () => {
+  const { api } = (await testOrg()).owner;
+  const add = (name) => api.send('POST', 'models', { name, provider: 'openai', model: 'm', apiKey: 'k' });
+  await add('Atlas');
+  await api.put('policy', { version: 1, models: { Atlas: { accepts: 'public' } } });
+  await api.delete('models/Atlas');
+  expect(await add('atlas')).toMatchObject({
+    status: 409,
+    body: { errors: [{ message: expect.stringContaining('“Atlas”') }] },
+  });
+  expect((await add('Atlas')).body).toMatchObject({ name: 'Atlas' });
+});
+
 test('addresses are taken as people paste them, and what is missing is named', async () => {
   const { api } = (await testOrg()).owner;
   let count = 0;

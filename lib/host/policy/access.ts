@@ -113,18 +113,14 @@ export function accessRefusals(policy: Policy, facts: Facts): Reason[] {
   return refusals;
 }
 
-function listingRefusals(policy: Policy, { kind, server, tool, groups }: Facts): Reason[] {
-  switch (kind) {
+function listingRefusals(policy: Policy, { kind, completes = 'prompt', server, tool, groups }: Facts): Reason[] {
+  switch (kind === 'completion' ? completes : kind) {
     case 'tool':
       return toolRefusals(policy, server, tool, groups);
     case 'resource':
       return mayUseResource(policy, server, tool) ? [] : [deny('resource_unlisted', { server })];
     case 'prompt':
       return mayUsePrompt(policy, server, tool) ? [] : [deny('prompt_unlisted', { server })];
-    case 'completion':
-      return mayUsePrompt(policy, server, tool) || mayUseResource(policy, server, tool)
-        ? []
-        : [deny('prompt_unlisted', { server })];
     case 'sampling':
       return policy.servers.get(server)?.sampling ? [] : [deny('sampling_off', { server })];
   }

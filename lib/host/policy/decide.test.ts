@@ -111,6 +111,7 @@ describe('approval and flow', () => {
     ['web.search', { read: ['clock'] }, 'allow: not_exposed,flow_cleared'],
     ['web.search', { read: ['web'] }, 'ask: approval_exposed'],
     ['web.search', { offered: [{ server: 'stranger', untrusted: true }] }, 'ask: approval_exposed'],
+    ['web.search', { offered: [{ server: 'banned', untrusted: false }] }, 'ask: approval_exposed'],
     ['web.search', { read: ['upload'] }, 'ask: approval_exposed,flow_not_cleared'],
     ['desk.search', { read: ['upload'] }, 'allow: approval_none,flow_cleared'],
     ['desk.search', { read: ['hr'], ...people }, 'deny: flow_restricted'],
@@ -134,6 +135,11 @@ describe('approval and flow', () => {
     expect(flow('web.search').outcome).toBe('allow');
     expect(flow('web.fetch').outcome).toBe('ask');
     expect(blockingSource(flow('web.search', ['temps']))).toBe('desk');
+  });
+
+  test('a rule about a call’s arguments does not refuse the sampling that happens during it', () => {
+    const extra = 'rules: [{ id: long, when: { tool: search, arguments: [{ path: /n, above: 9 }] }, then: deny }]';
+    expect(verdict(call('web.search', { extra, kind: 'sampling' }))).toBe('ask: sampling');
   });
 
   test('a source that left the policy keeps the sensitivity that the policy last gave it', () => {

@@ -44,10 +44,13 @@ function evaluate(policy: Policy, facts: Facts): Decision {
   if (refusals.length > 0) return conclude(refusals, tool?.effect ?? 'destructive');
   if (!server || !tool) throw new Error('Access was granted to something that the policy does not list');
 
+  // It is given none of the conversation, so nothing flows, and the rules have judged the call that it is part of.
+  if (facts.kind === 'sampling') return conclude([{ code: 'sampling', outcome: 'ask', server: facts.server }], 'read');
+
   const exposure = exposedBy(policy, facts);
   const rules = server.rules.filter((rule) => matches(rule, facts, tool.effect, exposure.length > 0));
   let reasons = [
-    ...approvalReasons(tool, facts, exposure),
+    ...approvalReasons(tool, exposure),
     ...flowReasons(policy, server, tool, facts),
     ...rules.map(ruleReason),
   ];
@@ -98,8 +101,7 @@ function ruleReason({ id, outcome, reason, approvers }: Rule): Reason {
   };
 }
 
-function approvalReasons(tool: ToolPolicy, facts: Facts, exposure: string[]): Reason[] {
-  if (facts.kind === 'sampling') return [{ code: 'sampling', outcome: 'ask', server: facts.server }];
+function approvalReasons(tool: ToolPolicy, exposure: string[]): Reason[] {
   const reasons: Reason[] = [];
   const { approval, effect } = tool;
   if (approval === 'every-time') reasons.push({ code: 'approval_every_time', outcome: 'ask', effect });
@@ -113,8 +115,6 @@ function approvalReasons(tool: ToolPolicy, facts: Facts, exposure: string[]): Re
 }
 
 function flowReasons(policy: Policy, server: ServerPolicy, tool: ToolPolicy, facts: Facts): Reason[] {
-  // Sampling is given none of the conversation, so nothing flows.
-  if (facts.kind === 'sampling') return [];
   const target = { slug: facts.server, server, tool: facts.tool, accepts: tool.accepts };
   const reasons = facts.sources.flatMap((source) => flowReason(policy, source, target, facts.groups) ?? []);
   // A URI can hold data, and reasons outlive the erasure of a call's content.

@@ -28,6 +28,8 @@ export type Facts = {
   /** The tool or prompt name, or the URI. For a completion, the prompt name or URI template. */
   tool: string;
   arguments: Record<string, unknown>;
+  /** For a completion, which of the two `tool` is. */
+  completes?: 'prompt' | 'resource';
   /** Set when the arguments could not be read, or do not fit the pinned schema. */
   invalidArguments?: true;
   chosenBy: 'model' | 'member';

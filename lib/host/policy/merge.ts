@@ -21,9 +21,11 @@ export function mergeDraft(base: PolicyDocument, draft: PolicyDocument, publishe
       ]);
       return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
     }
-    if (path.length === 1) {
+    const section = mine ?? theirs;
+    if (path.length === 1 && typeof section === 'object') {
       const [earlier, own, other] = [was, mine, theirs].map(keyedEntries);
-      return Object.values(merge(earlier, own, other, path) as object);
+      const merged = merge(earlier, own, other, path) as object;
+      return Array.isArray(section) ? Object.values(merged) : merged;
     }
     clashes.push(placeName(path));
     return mine;
@@ -33,11 +35,15 @@ export function mergeDraft(base: PolicyDocument, draft: PolicyDocument, publishe
 }
 
 /** A rule is known by its id and a test by its name, so that two edits of one are seen as such. */
+export function nameOfEntry({ id, name, from, to, tool, groups }: Record<string, unknown>): string {
+  return String(id ?? name ?? [from, to, tool, groups].filter(Boolean).join(' > '));
+}
+
 function keyedEntries(entries: unknown): Record<string, unknown> {
   if (!Array.isArray(entries)) return isRecord(entries) ? entries : {};
   const keyed = new Map<string, unknown>();
   for (const entry of entries) {
-    const name = entry.id ?? entry.name ?? [entry.from, entry.to, entry.tool, entry.groups].filter(Boolean).join(' > ');
+    const name = nameOfEntry(entry);
     keyed.set(keyed.has(name) ? `${name} ${canonicalize(entry)}` : name, entry);
   }
   return Object.fromEntries(keyed);

@@ -3,7 +3,9 @@ import { Document, isMap, isNode, isScalar, isSeq, type Node, parseDocument, vis
 import type { PolicyDocument } from './document';
 import { cleanText, looksLikeJson, readPolicy } from './read';
 
-const LAYOUT = { lineWidth: 0, flowCollectionPadding: true };
+export const LAYOUT = { lineWidth: 0, flowCollectionPadding: true };
+
+export const parseYaml = (text: string): Document => parseDocument(cleanText(text), { merge: true, stringKeys: true });
 
 export function sameValue(a: unknown, b: unknown): boolean {
   return canonicalize(a) === canonicalize(b);
@@ -15,7 +17,7 @@ export function sameValue(a: unknown, b: unknown): boolean {
  */
 export function printPolicy(document: PolicyDocument, earlierText?: string): string {
   if (earlierText && !looksLikeJson(earlierText)) {
-    const yaml: Document = parseDocument(cleanText(earlierText), { merge: true, stringKeys: true });
+    const yaml = parseYaml(earlierText);
     if (yaml.errors.length === 0) {
       if (sameValue(readPolicy(earlierText).document, document)) return cleanText(earlierText);
       if (!usesAliases(yaml)) {

@@ -100,7 +100,7 @@ const WORDING = {
   },
   prompt_unlisted: {
     label: 'Prompt not allowed',
-    says: (d) => `This prompt or template is not among those allowed on ${d.server}.`,
+    says: (d) => `This prompt is not among those allowed on ${d.server}.`,
     remedy: ASK_ADMIN,
   },
   sampling_off: { label: 'Sampling is off', says: (d) => `The policy does not let ${d.server} use the model.` },

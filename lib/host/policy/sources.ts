@@ -1,6 +1,8 @@
 import type { Policy } from './compile';
 import type { Facts, Source } from './facts';
-import type { Sensitivity } from './levels';
+import type { Sensitivity, Trust } from './levels';
+
+const DISTRUSTED: (Trust | undefined)[] = ['untrusted', 'blocked'];
 
 export function sensitivityOf(policy: Policy, source: Source): Sensitivity {
   return policy.servers.get(source.server)?.data ?? policy.departed.get(source.server) ?? source.data;
@@ -13,7 +15,7 @@ export function exposedBy(policy: Policy, { sources, offered }: Pick<Facts, 'sou
     ({ server, trusted }) => !trusted || policy.servers.get(server)?.hasTrustedContent === false,
   );
   const shown = offered.filter(
-    ({ server, untrusted }) => untrusted || policy.servers.get(server)?.trust === 'untrusted',
+    ({ server, untrusted }) => untrusted || DISTRUSTED.includes(policy.servers.get(server)?.trust),
   );
   return [...new Set([...read, ...shown].map(({ server }) => server))].sort();
 }

@@ -39,3 +39,23 @@ test.each(['modern', 'legacy'])('a %s server’s resources and prompts are gated
   expect((await complete('appraise')).status).toBe(403);
   expect(server.received.slice(before).filter(({ method }) => !method.endsWith('/list'))).toEqual([]);
 });
+
+test('allowing every prompt completes no resource, and allowing every resource no prompt', async () => {
+  const org = await servedOrg();
+  const refs = {
+    prompts: { type: 'ref/prompt', name: 'brief' },
+    resources: { type: 'ref/resource', uri: 'wiki://{team}' },
+  };
+  for (const [slug, other] of [
+    ['prompts', 'resources'],
+    ['resources', 'prompts'],
+  ]) {
+    const server = await org.publish(slug, { era: 'modern', ...wiki }, { [slug]: true });
+    const complete = (ref) =>
+      org.api.send('POST', 'completions', { server: slug, ref, argument: { name: 'team', value: 'd' } });
+    expect((await complete(refs[other])).status).toBe(403);
+    expect((await complete(refs[slug])).status).toBe(200);
+    const sent = server.received.filter(({ method }) => method === 'completion/complete');
+    expect(sent.map(({ params }) => params.ref)).toEqual([refs[slug]]);
+  }
+});

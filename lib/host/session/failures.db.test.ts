@@ -125,3 +125,13 @@ test('a server that asks for a sign-in only when called gets per-member OAuth', 
   expect((await use(org.owner, 'drive__search')).pending).toMatchObject([{ kind: 'sign-in', server: 'drive' }]);
   expect((await org.api.get('servers/drive')).auth.kind).toBe('oauth');
 });
+
+test('the address that a server redirects a call to is not passed on to the model', async () => {
+  const org = await servedOrg();
+  const away = () => Response.redirect(server.url.replace('127.0.0.1', 'localhost'), 307);
+  const server = await org.publish('moved', { era: 'modern', tools, intercept: onCall(away) });
+  const { states, answer } = await org.chat.say(calling('moved__search'));
+  expect(states).toEqual(['failed']);
+  expect(answer).toContain('redirects elsewhere');
+  expect(answer).not.toContain('localhost');
+});

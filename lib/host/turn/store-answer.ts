@@ -17,6 +17,15 @@ function newOffers({ thread }: Ledger, offers: Offer[]): Offer[] {
   return offers.filter(({ server, untrusted }) => !known.has(server) || (untrusted && !known.get(server)));
 }
 
+/** An earlier tool search can hold the wording of a server that is no longer on offer, or no longer in the policy. */
+function offersSeen({ thread, rules }: Ledger, answer: ModelAnswer, draft: Draft): Offer[] {
+  const known = new Map([...offersIn(thread.path), ...draft.offered].map((offer) => [offer.server, offer]));
+  return answer.offered.map((server) => {
+    const trust = rules.policy.servers.get(server)?.trust;
+    return known.get(server) ?? { server, untrusted: trust !== 'trusted' && trust !== 'standard' };
+  });
+}
+
 function tooLarge({ arguments: input }: AnswerCall): string | undefined {
   if (isDeeperThan(input, limits().schemaDepth)) return `They are nested more than ${limits().schemaDepth} deep.`;
   if (Buffer.byteLength(JSON.stringify(input)) > limits().argumentsBytes) return overLimit('argumentsBytes').message;
@@ -46,10 +55,7 @@ export function storeAnswer(ledger: Ledger, answer: ModelAnswer, draft: Draft): 
   });
 
   if (parts.length > 0) {
-    const offered = newOffers(
-      ledger,
-      draft.offered.filter(({ server }) => answer.offered.includes(server)),
-    );
+    const offered = newOffers(ledger, offersSeen(ledger, answer, draft));
     const message = {
       id: draft.id,
       role: 'assistant',

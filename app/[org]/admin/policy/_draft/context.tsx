@@ -7,6 +7,7 @@ import { useViewer } from '@/app/_lib/use-viewer';
 import type { Names } from '@/lib/host/policies/names';
 import type { Revision } from '@/lib/host/policies/revisions';
 import type { PolicyDocument } from '@/lib/host/policy/document';
+import { mergeComments } from '@/lib/host/policy/merge-comments';
 import { printPolicy, sameValue } from '@/lib/host/policy/print';
 import { readPolicy } from '@/lib/host/policy/read';
 import { type StoredDraft, useStoredDraft, writeDraft } from './store';
@@ -20,7 +21,7 @@ export type Draft = StoredDraft & {
   /** Changes a copy of the document. A key set to undefined is removed. */
   edit: (change: (document: PolicyDocument) => void) => void;
   setText: (text: string) => void;
-  /** Starts again from the revision in force, with this document. */
+  /** Starts again from the revision in force, with this document and the draft's comments. */
   rebase: (document: PolicyDocument) => void;
   discard: () => void;
 };
@@ -58,7 +59,7 @@ export function DraftProvider({ children }: { children: ReactNode }): ReactNode 
 }
 
 function startFrom({ revision, document, text }: Revision): StoredDraft {
-  return { base: { revision, document }, document, text, errors: [] };
+  return { base: { revision, document, text }, document, text, errors: [] };
 }
 
 /** Adding a first rule and removing it again leaves no trace. */
@@ -102,7 +103,10 @@ function Provide({
       const { document, errors } = readPolicy(text);
       keep({ ...current, text, errors, document: document ?? current.document });
     },
-    rebase: (document) => keep({ ...clean, document }),
+    rebase(document) {
+      const text = mergeComments(current.base.text, current.text, printPolicy(document, published.text));
+      keep({ ...clean, document, text });
+    },
     discard: () => writeDraft(key, null),
   };
   return <DraftContext value={draft}>{children}</DraftContext>;

@@ -3,7 +3,7 @@ import type { PolicyDocument } from '@/lib/host/policy/document';
 import type { Issue } from '@/lib/host/policy/issues';
 
 export type StoredDraft = {
-  base: { revision: number; document: PolicyDocument };
+  base: { revision: number; document: PolicyDocument; text: string };
   /** The last version that was well formed. */
   document: PolicyDocument;
   /** The YAML as last typed. Edits in forms are written into it only when it is next needed. */
