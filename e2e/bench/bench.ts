@@ -17,7 +17,12 @@ export async function startBench({ database, flags }) {
   async function addOrg({ tools = 2 } = {}) {
     const org = await createOrg(app);
     const { api } = org.owner;
-    await api.post('models', { name: 'bench', provider: 'openai-compatible', baseUrl: urls.model, model: 'bench' });
+    await api.post('models', {
+      name: 'compatible',
+      provider: 'openai-compatible',
+      baseUrl: urls.model,
+      model: 'bench',
+    });
     await api.post('servers', { slug: 'desk', url: urls.server(tools) });
     const listed = toolsOf(tools).map(({ name }) => [name, { effect: name === 'write' ? 'write' : 'read' }]);
     await api.put('policy', { version: 1, servers: { desk: { trust: 'trusted', tools: Object.fromEntries(listed) } } });

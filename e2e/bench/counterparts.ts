@@ -24,11 +24,26 @@ async function answerAsModel({ messages }, response) {
   }
   if (wish !== 'stream')
     return response.end(event({ content: 'The printer is on the second floor.' }) + ending('stop'));
-  for (let chunk = 0; chunk < CHUNKS; chunk++) {
-    response.write(event({ content: 'word ' }));
+  await trickle(response, event({ content: 'word ' }));
+  response.end(ending('stop'));
+}
+
+async function streamAsAnthropic(response) {
+  const named = (type, fields) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.write(named('message_start', { message: { id: 'bench', usage: { input_tokens: 100 } } }));
+  response.write(named('content_block_start', { index: 0, content_block: { type: 'text', text: '' } }));
+  await trickle(response, named('content_block_delta', { index: 0, delta: { type: 'text_delta', text: 'word ' } }));
+  response.write(named('content_block_stop', { index: 0 }));
+  response.write(named('message_delta', { delta: { stop_reason: 'end_turn' }, usage: { output_tokens: CHUNKS } }));
+  response.end(named('message_stop'));
+}
+
+async function trickle(response, chunk) {
+  for (let sent = 0; sent < CHUNKS; sent++) {
+    response.write(chunk);
     await sleep(CHUNK_MS);
   }
-  response.end(ending('stop'));
 }
 
 function answerAsServer({ id, method }, response, toolCount) {
@@ -49,6 +64,7 @@ const server = createServer({ keepAliveTimeout: 60_000 }, async (request, respon
   if (request.method !== 'POST') return response.writeHead(405).end();
   const [, kind, toolCount] = request.url.split('/');
   const body = await json(request);
+  if (request.url === '/v1/messages') return streamAsAnthropic(response);
   return kind === 'mcp' ? answerAsServer(body, response, Number(toolCount)) : answerAsModel(body, response);
 });
 server.listen({ port: 0, host: '127.0.0.1', backlog: 2048 }, () => process.send(server.address().port));

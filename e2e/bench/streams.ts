@@ -11,19 +11,32 @@ async function together(turns) {
   return streams.map(({ whole }) => whole);
 }
 
-export async function measureStreams(bench) {
+async function streamThrough(bench, model) {
   const [through, direct] = [[], []];
   let cpuMs = 0;
   for (let round = 0; round < ROUNDS; round++) {
     direct.push(...(await together(Array(STREAMS).fill((wish) => floorTurn(bench, wish)))));
-    const chats = await repeat(STREAMS, (index) => conversation(bench, bench.org, bench.people[index % USERS]));
+    const chats = await repeat(STREAMS, (n) => conversation(bench, bench.org, bench.people[n % USERS], { model }));
     const before = usageOf(bench.app.pid());
     through.push(...(await together(chats)));
     cpuMs += usageOf(bench.app.pid()).cpuMs - before.cpuMs;
   }
   return [
-    againstFloor(`${STREAMS} streams of ${CHUNKS} chunks: whole stream`, through, direct, 1.25),
+    againstFloor(`${STREAMS} streams of ${CHUNKS} chunks from the ${model} model: whole stream`, through, direct, 1.25),
     atMost('The same: server CPU for each chunk', (cpuMs * 1000) / (ROUNDS * STREAMS * CHUNKS), 'µs', 120),
     atMost('Memory after that load', usageOf(bench.app.pid()).mib, 'MiB', 350),
   ];
+}
+
+/** Chat Completions is read directly. Anthropic stands for the providers that are read through the AI SDK. */
+export async function measureStreams(bench) {
+  const model = {
+    name: 'anthropic',
+    provider: 'anthropic',
+    baseUrl: bench.urls.model,
+    model: 'claude-bench',
+    apiKey: 'none',
+  };
+  await bench.org.owner.api.post('models', model);
+  return [...(await streamThrough(bench, 'compatible')), ...(await streamThrough(bench, 'anthropic'))];
 }

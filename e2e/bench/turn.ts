@@ -21,8 +21,8 @@ async function readEvents(response, onEvent) {
 }
 
 /** Creates a conversation, and returns the function that takes a turn in it and checks how the turn ended. */
-export async function conversation({ app }, org, { api, token }) {
-  const { id } = await api.post('conversations', {});
+export async function conversation({ app }, org, { api, token }, options = {}) {
+  const { id } = await api.post('conversations', options);
   const url = `${app.url}/api/v1/orgs/${org.slug}/conversations/${id}/messages`;
   const headers = { authorization: `Bearer ${token}`, accept: 'text/event-stream' };
   return async (wish) => {
