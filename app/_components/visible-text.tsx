@@ -3,8 +3,6 @@ import type { ReactNode } from 'react';
 // Controls, format characters, odd spaces and whatever else draws nothing. Tabs and line feeds show as themselves.
 const INVISIBLE = /((?![\t\n ])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
-export const hasInvisible = (text: string): boolean => INVISIBLE.test(text);
-
 const codePoint = (character: string): string =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 

@@ -3,7 +3,7 @@
 import { useRef, useState } from 'react';
 import { type ApiProblem, asProblem } from './api';
 
-export type Submit<Args extends unknown[]> = {
+type Submit<Args extends unknown[]> = {
   /** Never throws: resolves to whether the action succeeded. Ignored while an earlier run is under way. */
   run: (...args: Args) => Promise<boolean>;
   busy: boolean;

@@ -19,7 +19,7 @@ export type Account = {
   operator: boolean;
 };
 export type TokenAccount = Account & { tokenId: string; scopes: string[]; expiresAt: Date; lastUsedAt: Date | null };
-export type SessionAccount = Account & { sessionId: string };
+type SessionAccount = Account & { sessionId: string };
 
 const account = {
   orgId: orgs.id,

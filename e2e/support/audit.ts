@@ -6,7 +6,7 @@ import { sealAll } from '@/lib/host/audit/chain/seal';
 import { verifyLines } from '@/lib/host/audit/chain/verify-lines';
 import { record } from '@/lib/host/audit/record';
 
-export const parseLines = (text) =>
+const parseLines = (text) =>
   text
     .trim()
     .split('\n')

@@ -5,7 +5,7 @@ import type { McpServerOptions, TestTool } from './mcp-server/definition';
 import { legacyEndpoint } from './mcp-server/legacy';
 import { modernEndpoint } from './mcp-server/modern';
 
-export type Received = {
+type Received = {
   method: string;
   /** The tool's or prompt's name, or the resource's URI. */
   name?: string;
@@ -15,7 +15,7 @@ export type Received = {
   params?: Record<string, unknown>;
 };
 
-export type TestMcpServer = {
+type TestMcpServer = {
   url: string;
   /** Every request and notification that arrived, in order. */
   received: Received[];

@@ -4,7 +4,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-export type WireMessage = {
+type WireMessage = {
   role: 'system' | 'user' | 'assistant' | 'tool';
   content: string | null | { type: string; text?: string; image_url?: { url: string } }[];
   reasoning_content?: string;
@@ -12,9 +12,9 @@ export type WireMessage = {
   tool_calls?: { id: string; function: { name: string; arguments: string } }[];
 };
 
-export type WireTool = { name: string; description: string; parameters: Record<string, unknown> };
+type WireTool = { name: string; description: string; parameters: Record<string, unknown> };
 
-export type ModelRequest = {
+type ModelRequest = {
   model: string;
   headers: IncomingHttpHeaders;
   messages: WireMessage[];
@@ -28,7 +28,7 @@ export type ModelRequest = {
   signal: AbortSignal;
 };
 
-export type ModelReply = {
+type ModelReply = {
   reasoning?: string;
   text?: string;
   /** Streamed as they come. Throwing from it cuts the connection. */
@@ -42,11 +42,11 @@ export type ModelReply = {
   finishReason?: string;
 };
 
-export type ModelServer = { baseUrl: string; requests: ModelRequest[]; close(): Promise<void> };
+type ModelServer = { baseUrl: string; requests: ModelRequest[]; close(): Promise<void> };
 
 type WireRequest = { model: string; messages: WireMessage[]; tools?: { function: WireTool }[] };
 
-export function textOf(message: WireMessage | undefined): string {
+function textOf(message: WireMessage | undefined): string {
   const content = message?.content ?? '';
   return typeof content === 'string' ? content : content.flatMap((part) => part.text ?? []).join('\n');
 }

@@ -34,7 +34,7 @@ export async function oauthWorld(options = {}) {
 }
 
 /** One call on a connection of its own, as a replica that shares only the database would make it. Gives its text. */
-export async function callAs({ actor }, slug, name) {
+async function callAs({ actor }, slug, name) {
   const [standing, server] = await inOrg(actor.orgId, async (tx) => [
     await loadStanding(tx, actor.memberId),
     serverNamed(await currentState(tx), slug),

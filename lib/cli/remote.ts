@@ -5,7 +5,7 @@ export type RemoteOptions = { url: string; org: string; token: string };
 
 type RequestOptions = { method?: string; headers?: Record<string, string>; body?: string };
 
-export type RemoteApi = {
+type RemoteApi = {
   /** Any answer, whatever its status. The path is relative to the organisation, as in `policy`. */
   fetch(path: string, options?: RequestOptions): Promise<Response>;
   /** A successful answer; any other is thrown with the problem's own words. */

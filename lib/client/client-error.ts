@@ -1,7 +1,7 @@
 import { explainNetworkError } from '@/lib/platform/egress/explain';
 import type { Challenge, Ran } from './requests';
 
-export type RpcError = { code: number; message: string; data?: unknown };
+type RpcError = { code: number; message: string; data?: unknown };
 
 type Details = {
   /** The HTTP status, when it was not a success. */

@@ -8,7 +8,7 @@ import { isDeeperThan } from './schema';
 import { type SetAside, sortTools, withoutNulls } from './tools';
 import type { ListName } from './wire/link';
 
-export type ToolList = CacheHint & { tools: ToolDefinition[]; setAside: SetAside[] };
+type ToolList = CacheHint & { tools: ToolDefinition[]; setAside: SetAside[] };
 
 export type Lists = {
   listTools(): Promise<ToolList>;

@@ -22,7 +22,7 @@ export type ServerRequest =
   | { kind: 'task-get' | 'task-cancel'; taskId: string; definition?: ToolDefinition }
   | { kind: 'task-update'; taskId: string; inputResponses: Record<string, unknown> };
 
-export type Progress = { progress: number; total?: number; message?: string };
+type Progress = { progress: number; total?: number; message?: string };
 
 export type InputRequest =
   | { method: 'elicitation/create'; params: ElicitRequestParams }

@@ -6,7 +6,7 @@ export const LEGACY_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-
 export const CLIENT_INFO = { name: 'gatehouse', title: 'Gatehouse', version: '0.1.0' };
 
 /** What a server says of itself. All of it is the server's own claim. */
-export type Description = {
+type Description = {
   protocolVersion: string;
   capabilities: ServerCapabilities;
   serverInfo?: Pick<Implementation, 'name' | 'title' | 'version'>;

@@ -1,7 +1,7 @@
 import { isSchema } from './flatten-schema';
 import { clip } from './text';
 
-export type ParsedArguments = { arguments: Record<string, unknown>; malformed?: string };
+type ParsedArguments = { arguments: Record<string, unknown>; malformed?: string };
 
 /** Whole numbers that parsing would change, by what each becomes. A long id that is rounded names another record. */
 function roundedIn(text: string): Map<unknown, string> {

@@ -5,8 +5,8 @@ import { explainFailure, isTransient, type ModelFailure, retryAfterMs } from './
 import type { Endpoint, Secrets } from './providers';
 import { type Tokens, tokensUsed } from './tokens';
 
-export type OpenModel = { endpoint: Endpoint; secrets: Secrets; send: Send };
-export type StreamOptions = {
+type OpenModel = { endpoint: Endpoint; secrets: Secrets; send: Send };
+type StreamOptions = {
   signal: AbortSignal;
   onDelta: OnDelta;
   retries: number;

@@ -4,7 +4,7 @@ import ipaddr from 'ipaddr.js';
 import { invalid, type Problem } from './errors';
 import { shared } from './shared';
 
-export type Settings = {
+type Settings = {
   port: number;
   host: string;
   /** The address that browsers use, with no slash at the end. */

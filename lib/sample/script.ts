@@ -1,7 +1,7 @@
 /** What the scripted model knows: the person's last message, and what each tool has returned since. */
 export type Situation = { message: string; results: Map<string, string>; offers(tool: string): boolean };
 
-export type Line = { text: string; call?: { tool: string; arguments: Record<string, unknown> } };
+type Line = { text: string; call?: { tool: string; arguments: Record<string, unknown> } };
 
 const askToWrite = 'Reply to ticket 1042 to say that a replacement ships today.';
 const askToSummarise = 'Summarise ticket 1043.';

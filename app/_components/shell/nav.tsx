@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { useViewer } from '@/app/_lib/use-viewer';
 import { useCurrentHref } from '../tabs';
 
-export const navItemClass = (current: boolean): string =>
+const navItemClass = (current: boolean): string =>
   clsx(
     'flex h-8 min-w-0 items-center gap-2.5 rounded-md px-2 text-sm font-medium -outline-offset-2',
     current ? 'bg-hover text-ink' : 'text-muted hover:bg-hover hover:text-ink',

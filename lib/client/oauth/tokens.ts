@@ -15,7 +15,7 @@ export type Tokens = {
 };
 
 /** Who asks whom for tokens. */
-export type Party = { fetch: typeof fetch; provider: Provider; client: OAuthClient };
+type Party = { fetch: typeof fetch; provider: Provider; client: OAuthClient };
 
 const TokenReply = z.object({
   access_token: z.string().regex(/^[\x21-\x7e]+$/),

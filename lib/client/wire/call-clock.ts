@@ -1,4 +1,4 @@
-export type CallClock = {
+type CallClock = {
   /** The server showed progress: the wait starts again, up to the total. */
   extend(): void;
   /** Stops the clock while a person thinks. */

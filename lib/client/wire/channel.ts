@@ -8,7 +8,7 @@ export type Listener = {
 };
 
 /** Lets go of a request: at once, or after giving an answered stream a moment to end so its socket is reused. */
-export type Release = (answered: boolean) => void;
+type Release = (answered: boolean) => void;
 
 /** Carries JSON-RPC to one server, and tells each request what came back on its own account. */
 export type Channel = {

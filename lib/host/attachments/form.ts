@@ -3,7 +3,7 @@ import type { Provider } from '@/lib/models/providers';
 import { kindOf } from './file-kind';
 
 export type FileFacts = { mediaType: string; size: number; pages: number | null; hasText: boolean };
-export type Form = { as: 'file' } | { as: 'text' } | { as: 'nothing'; why: string; next: string };
+type Form = { as: 'file' } | { as: 'text' } | { as: 'nothing'; why: string; next: string };
 
 /** In megabytes. One file that the provider refuses would fail every later request of its conversation. */
 export const largest = (provider: Provider): { image: number; pdf: number } =>

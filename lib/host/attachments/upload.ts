@@ -16,7 +16,7 @@ export const uploadQuery = z.object({
     .max(255),
 });
 
-export type Attachment = { id: string; name: string; mediaType: string; size: number };
+type Attachment = { id: string; name: string; mediaType: string; size: number };
 
 export const attachmentColumns = {
   id: attachments.id,

@@ -2,7 +2,7 @@ import type { ToolDefinition } from '@/lib/client/requests';
 import { sortedJson } from './fingerprint';
 
 /** `minor` is wording or an optional argument: all that `keep-pinned` lets through. */
-export type Change = { summary: string; minor: boolean };
+type Change = { summary: string; minor: boolean };
 
 type Schema = { properties?: Record<string, unknown>; required?: unknown };
 

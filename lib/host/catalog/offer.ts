@@ -5,11 +5,11 @@ import type { Catalog, CatalogServer } from './catalog';
 import { pinHolds, pinnedInstructions, pinOf } from './pinning';
 
 /** `servers` are those switched on in the chat; null means all. */
-export type Audience = { memberId: string; groups: string[]; model: string | null; servers: string[] | null };
+type Audience = { memberId: string; groups: string[]; model: string | null; servers: string[] | null };
 
 export type OfferedTool = { server: string; name: string; description: string; inputSchema: Record<string, unknown> };
 
-export type PinnedTool =
+type PinnedTool =
   { standing: 'pinned' | 'suspended'; definition: ToolDefinition; fingerprint: string } | { standing: 'missing' };
 
 /** The servers that this person may use now, in the order of their slugs. */

@@ -15,7 +15,7 @@ import { Reader } from './reading';
 import type { ServerInstructions } from './system-prompt';
 import { ToolTable } from './tool-table';
 
-export type Question = {
+type Question = {
   standing: Standing;
   conversationId: string;
   model: ModelEntry;

@@ -11,7 +11,7 @@ import type { ToolTable } from './tool-table';
 
 type Content<Role> = Extract<LanguageModelV3Message, { role: Role }>['content'];
 
-export type MessageContext = {
+type MessageContext = {
   reader: Reader;
   table: ToolTable;
   /** Whether this model wrote the entry, and so knows its call ids. */

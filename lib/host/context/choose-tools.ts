@@ -9,7 +9,7 @@ const mostListed = 100;
 const mostLoaded = 32;
 const shareOfWindow = 0.25;
 
-export type ToolChoice = {
+type ToolChoice = {
   definitions: LanguageModelV3FunctionTool[];
   /** Every server whose wording is in those definitions or in a search's results. */
   servers: Set<string>;

@@ -7,7 +7,7 @@ import { wellFormed } from '@/lib/models/text';
 import { problem } from '@/lib/platform/errors';
 import { forMember } from './for-member';
 
-export type Completion = {
+type Completion = {
   standing: Standing;
   model: ModelEntry;
   system?: string;

@@ -8,7 +8,7 @@ import type { Reader } from './reading';
 import { type Summarising, summarise } from './summarise';
 
 /** `covered` is how many entries the summary stands for. */
-export type Fitted = { entries: readonly HistoryEntry[]; covered: number };
+type Fitted = { entries: readonly HistoryEntry[]; covered: number };
 
 /** What is left of the room after a summary, so that the next one is many messages away. */
 const keptShare = 0.4;

@@ -14,13 +14,13 @@ import type { Summarising } from './summarise';
 import { type ServerInstructions, systemPrompt } from './system-prompt';
 import { ToolTable } from './tool-table';
 
-export type Asking = Summarising & {
+type Asking = Summarising & {
   history: readonly HistoryEntry[];
   tools: readonly OfferedTool[];
   instructions: readonly ServerInstructions[];
 };
 
-export type Prepared = {
+type Prepared = {
   request: Pick<ModelRequest, 'prompt' | 'tools' | 'reasoning'>;
   origin: Origin;
   offered: string[];

@@ -1,8 +1,8 @@
 import type { CallResult } from '@/lib/client/requests';
 import { imageTypeOf } from '@/lib/host/attachments/file-kind';
 
-export type ResultImage = { data: string; mediaType: string };
-export type ReadableResult = { text: string; images: ResultImage[] };
+type ResultImage = { data: string; mediaType: string };
+type ReadableResult = { text: string; images: ResultImage[] };
 
 const mostImages = 4;
 /** Five megabytes of base64 is the least that any provider takes. */

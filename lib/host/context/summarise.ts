@@ -25,7 +25,7 @@ const brief = [
   'Answer with the summary only.',
 ].join(' ');
 
-export const summaryTokens = (contextTokens: number): number => Math.min(Math.floor(contextTokens / 8), 8_000);
+const summaryTokens = (contextTokens: number): number => Math.min(Math.floor(contextTokens / 8), 8_000);
 
 /** Folds entries into the summary so far, as many at a time as `room` holds. Each round is stored, so none is paid for twice. */
 export async function summarise(

@@ -7,7 +7,7 @@ import { clip, estimateTokens } from '@/lib/models/text';
 import { ToolNames } from '@/lib/models/tool-names';
 
 /** A tool as the model is shown it. `mark` changes whenever the definition does. */
-export type ShownTool = { definition: LanguageModelV3FunctionTool; aliases: Aliases; tokens: number; mark: string };
+type ShownTool = { definition: LanguageModelV3FunctionTool; aliases: Aliases; tokens: number; mark: string };
 
 type ShownSchema = { schema: Record<string, unknown>; aliases: Aliases; tokens: number; mark: string };
 

@@ -7,7 +7,7 @@ type Block = CallResult['content'][number];
 /** A view stays small. The whole of anything longer is at the block's `href`. */
 const SHOWN_CHARACTERS = 20_000;
 
-export type BlockContent = { name: string; mediaType: string } & ({ text: string } | { base64: string });
+type BlockContent = { name: string; mediaType: string } & ({ text: string } | { base64: string });
 
 const fileName = (uri: string): string => uri.split(/[?#]/)[0]?.split('/').findLast(Boolean) ?? 'file';
 

@@ -4,7 +4,7 @@ import { UPLOAD } from '@/lib/host/policy/levels';
 import type { Call, Message } from './stored';
 import { callsOf, type Thread } from './thread';
 
-export type Reading = { sources: Source[]; offered: Offer[] };
+type Reading = { sources: Source[]; offered: Offer[] };
 
 const UPLOAD_SOURCE: Source = { server: UPLOAD, trusted: false, data: 'internal' };
 

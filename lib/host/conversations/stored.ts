@@ -24,7 +24,7 @@ export type Part = TextPart | AttachmentPart | { type: 'call'; id: string; provi
 export type Message = Omit<Typed<typeof messages.$inferSelect, { parts: Part[]; offered: Offer[] }>, 'body'>;
 
 /** The latest decision on a call, with what each of its audit events repeats. */
-export type Ruling = {
+type Ruling = {
   outcome: Outcome;
   reasons: Reason[];
   effect: Effect;
@@ -43,10 +43,10 @@ export type Terms = {
   policyRevision: number;
 };
 
-export type Continuation = { requestState?: string; inputResponses: Record<string, unknown> };
+type Continuation = { requestState?: string; inputResponses: Record<string, unknown> };
 
 /** What to do once every pending item of an ask is closed. */
-export type Awaiting = { askId: string } & (
+type Awaiting = { askId: string } & (
   | { then: 'send' }
   | { then: 'send-answers'; requestState?: string; given: Record<string, unknown> }
 );
@@ -85,7 +85,7 @@ export type PendingDetail = { tool: string; requester: string } & (
   | { kind: 'sign-in'; serverName: string; needsMore: boolean }
 );
 
-export type Answer = { memberId: string; email: string; note?: string; remembered?: boolean; response?: unknown };
+type Answer = { memberId: string; email: string; note?: string; remembered?: boolean; response?: unknown };
 
 export type Pending = Typed<typeof pendings.$inferSelect, { detail: PendingDetail; answer: Answer | null }>;
 

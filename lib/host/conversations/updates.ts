@@ -13,7 +13,7 @@ export type Update = {
   status: StatusView;
 };
 
-export type Follower = {
+type Follower = {
   /** Without an update, the follower must read the change from the database. */
   changed: (update?: Update) => void;
   /** Without a value, the turn runs on another replica and has stored it. */

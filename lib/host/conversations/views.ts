@@ -9,7 +9,7 @@ export type CallState =
   'waiting' | 'running' | 'done' | 'failed' | 'blocked' | 'declined' | 'expired' | 'cancelled' | 'unknown';
 
 /** `host` is one of Gatehouse's own tools, such as tool search. It reaches no server, and its `server` is empty. */
-export type CallKind = 'tool' | 'resource' | 'prompt' | 'host';
+type CallKind = 'tool' | 'resource' | 'prompt' | 'host';
 
 /** `href` is relative to the organisation's API. A text that was cut has one for the whole of it. */
 export type ResultBlock =

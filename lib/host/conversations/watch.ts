@@ -11,7 +11,7 @@ import { findConversation, ownConversation } from './thread';
 import { follow, liveHere, type Update } from './updates';
 import type { ConversationStatus } from './views';
 
-export type Reader = { send: Send; end: () => void };
+type Reader = { send: Send; end: () => void };
 
 /** The first piece of an answer goes at once. Later ones are gathered, since each write to a socket has a cost. */
 const GATHER_MS = 60;

@@ -5,7 +5,7 @@ import { oauthAttempts } from '@/db/schema/credentials';
 import type { Attempt } from '@/lib/client/oauth/authorize';
 import { decrypt, encrypt } from '../keys/keys';
 
-export type StoredAttempt = Attempt & { server: { id: string; slug: string; url: string }; returnTo: string };
+type StoredAttempt = Attempt & { server: { id: string; slug: string; url: string }; returnTo: string };
 
 const hash = (state: string): string => createHash('sha256').update(state).digest('base64url');
 

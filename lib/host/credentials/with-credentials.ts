@@ -5,7 +5,7 @@ import { memberTokens } from './member-tokens';
 import { PLACEHOLDER, type ServerAuth } from './server-auth';
 import { serviceTokens } from './service-tokens';
 
-export type CredentialsFor = {
+type CredentialsFor = {
   orgId: string;
   server: { id: string; slug: string; url: string; auth: ServerAuth };
   member: { id: string; email: string } | null;

@@ -15,7 +15,7 @@ export type Webhook = typeof webhooks.$inferSelect;
 export type Message = { id: string; body: object };
 
 /** A step along the chain. It has no message when that stretch holds nothing for this receiver. */
-export type Step = { upTo: number; message: Message | null };
+type Step = { upTo: number; message: Message | null };
 
 const EVENTS_PER_MESSAGE = 100;
 

@@ -1,6 +1,6 @@
 import type { Envelope } from '@/lib/host/audit/envelope';
 
-export type OcsfContext = {
+type OcsfContext = {
   org: { id: string; name: string };
   seq: number;
   hash: string;

@@ -8,8 +8,8 @@ import { signatureHeaders } from './signature';
 export const ANSWER_MS = 15_000;
 
 export type Secrets = { url: string; secret: string; authorization?: string };
-export type Receiver = Secrets & { allow: string[] };
-export type Failure = { code: string; message: string; host?: string; retryAfterMs?: number };
+type Receiver = Secrets & { allow: string[] };
+type Failure = { code: string; message: string; host?: string; retryAfterMs?: number };
 
 export async function secretsOf(tx: Tx, webhook: Webhook): Promise<Secrets> {
   return JSON.parse(await decrypt(tx, webhook.secrets));

@@ -6,12 +6,9 @@ import { type Call, isOpen, type Pending } from '@/lib/host/conversations/stored
 import type { CallState } from '@/lib/host/conversations/views';
 import type { Source } from '@/lib/host/policy/facts';
 
-export type Proposal = Pick<
-  Call,
-  'conversationId' | 'messageId' | 'kind' | 'modelCallId' | 'server' | 'tool' | 'arguments'
->;
+type Proposal = Pick<Call, 'conversationId' | 'messageId' | 'kind' | 'modelCallId' | 'server' | 'tool' | 'arguments'>;
 
-export type FinalState = Exclude<CallState, 'waiting' | 'running'>;
+type FinalState = Exclude<CallState, 'waiting' | 'running'>;
 
 export function propose(proposal: Proposal): Call {
   return {

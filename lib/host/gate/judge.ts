@@ -12,7 +12,7 @@ import { factsOf } from './facts';
 import { originsOf } from './origins';
 
 /** `terms` is set when the call needs an approval that it does not have. */
-export type Verdict = { decision: Decision; terms: Terms | null };
+type Verdict = { decision: Decision; terms: Terms | null };
 
 /** The account that a call runs as, in words. */
 export function accountOf({ standing }: Rules, server: CatalogServer | undefined): string {
@@ -26,7 +26,7 @@ export function touchesRestricted({ policy }: Rules, { server, sources }: Facts)
 }
 
 /** Stores and records a decision, unless it is the one that is already on record. */
-export function rule(ledger: Ledger, call: Call, facts: Facts, decision: Decision): void {
+function rule(ledger: Ledger, call: Call, facts: Facts, decision: Decision): void {
   const { rules } = ledger;
   const { outcome, reasons, effect, typedUrl, grantId } = decision;
   const { policyRevision } = rules.standing;

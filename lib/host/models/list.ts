@@ -7,7 +7,7 @@ import type { Provider } from '@/lib/models/providers';
 import { modelsAt, readModels, usableModels } from './load';
 import { type ModelView, viewOf } from './view';
 
-export type MyModel = {
+type MyModel = {
   name: string;
   provider: Provider;
   scripted: boolean;

@@ -16,7 +16,7 @@ export const Subject = z.object({
   groups: z.array(Group).optional().describe('Groups for an imagined person, when no member is given.'),
 });
 
-export type Resolved = { policy: Policy; groups: string[]; standing: Standing | null };
+type Resolved = { policy: Policy; groups: string[]; standing: Standing | null };
 
 export async function resolveSubject(tx: Tx, base: Base, subject: z.infer<typeof Subject>): Promise<Resolved> {
   const policy = subject.draft === undefined ? base.policy : examine(subject.draft, base).policy;

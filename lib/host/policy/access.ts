@@ -5,7 +5,7 @@ import { inGroups, isAbove } from './levels';
 import { type Reason, sentence } from './reasons';
 import { sensitivityOf } from './sources';
 
-export type Person = { groups: string[]; model: string | null };
+type Person = { groups: string[]; model: string | null };
 
 const deny = (code: Reason['code'], detail: Omit<Reason, 'code' | 'outcome'>): Reason => ({
   code,
@@ -27,7 +27,7 @@ export function serverRefusals(policy: Policy, slug: string, { groups, model }: 
   return refusals;
 }
 
-export function toolRefusals(policy: Policy, slug: string, name: string, groups: string[]): Reason[] {
+function toolRefusals(policy: Policy, slug: string, name: string, groups: string[]): Reason[] {
   const tool = policy.servers.get(slug)?.tools.get(name);
   if (!tool) return [deny('tool_unlisted', { server: slug, tool: name })];
   if (tool.groups && !inGroups(tool.groups, groups)) {

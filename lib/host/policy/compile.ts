@@ -47,7 +47,7 @@ export type ServerPolicy = {
   rules: Rule[];
 };
 
-export type Flow = { coversTool: (name: string) => boolean; groups: string[] | null; outcome: Outcome };
+type Flow = { coversTool: (name: string) => boolean; groups: string[] | null; outcome: Outcome };
 
 export type Rule = Flow & {
   id: string;
@@ -59,7 +59,7 @@ export type Rule = Flow & {
   approvers: string[];
 };
 
-export type ModelPolicy = { groups: string[] | null; accepts: Sensitivity };
+type ModelPolicy = { groups: string[] | null; accepts: Sensitivity };
 
 export type Policy = {
   document: PolicyDocument;

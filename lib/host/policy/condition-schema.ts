@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Flag, list, Pointer, Text } from './fields';
 import { parseHostPattern, parsePath } from './values';
 
-export const OPERATORS = [
+const OPERATORS = [
   'equals',
   'in',
   'notIn',

@@ -3,12 +3,12 @@ import { Condition } from './condition-schema';
 import { Flag, Group, list, orEmpty, Pointer, Slug, Text, word } from './fields';
 import { APPROVALS, EFFECTS, OUTCOMES, SENSITIVITIES, TRUSTS } from './levels';
 
-export const Trust = word(TRUSTS);
-export type Trust = z.infer<typeof Trust>;
-export const Sensitivity = word(SENSITIVITIES);
-export type Sensitivity = z.infer<typeof Sensitivity>;
-export const Effect = word(EFFECTS);
-export type Effect = z.infer<typeof Effect>;
+const Trust = word(TRUSTS);
+type Trust = z.infer<typeof Trust>;
+const Sensitivity = word(SENSITIVITIES);
+type Sensitivity = z.infer<typeof Sensitivity>;
+const Effect = word(EFFECTS);
+type Effect = z.infer<typeof Effect>;
 
 const Outcome = word(OUTCOMES);
 const Groups = list(Group);
@@ -100,7 +100,7 @@ export const Scenario = z.strictObject({
 export type Scenario = z.infer<typeof Scenario>;
 
 const TestEntry = z.strictObject({ name: Text, ...Scenario.shape, expect: Outcome });
-export type TestEntry = z.infer<typeof TestEntry>;
+type TestEntry = z.infer<typeof TestEntry>;
 
 export const PolicyDocument = z.strictObject({
   $schema: z.string().optional(),

@@ -4,7 +4,7 @@ import { inGroups, isAbove, type Sensitivity, strictest } from './levels';
 import type { Reason } from './reasons';
 import { sensitivityOf } from './sources';
 
-export type FlowTarget = {
+type FlowTarget = {
   slug: string;
   server: ServerPolicy;
   tool: string;

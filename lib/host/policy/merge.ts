@@ -4,7 +4,7 @@ import { type Place, placeName } from './issues';
 import { sameValue } from './print';
 
 /** `clashes` are the places that both changed. The draft's value is kept there, for its author to look at. */
-export type Merge = { document: PolicyDocument; clashes: string[] };
+type Merge = { document: PolicyDocument; clashes: string[] };
 
 /** Carries the changes that a draft made to `base` over to a revision that was published meanwhile. */
 export function mergeDraft(base: PolicyDocument, draft: PolicyDocument, published: PolicyDocument): Merge {

@@ -5,7 +5,7 @@ import { PolicyDocument } from './document';
 import { type Issue, type Place, suggest } from './issues';
 import { keysAt } from './json-schema';
 
-export type Reading =
+type Reading =
   { document: PolicyDocument; errors: []; locate: (issue: Issue) => Issue } | { document: null; errors: Issue[] };
 
 /** Reads a policy given as YAML text, JSON text or a parsed value. Mistakes in text come with their line. */

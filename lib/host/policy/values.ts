@@ -52,7 +52,7 @@ export function parseEmailDomain(text: string): string | null {
   return domain === undefined ? null : parseDomain(domain);
 }
 
-export type Path = { absolute: boolean; segments: string[] };
+type Path = { absolute: boolean; segments: string[] };
 
 export function parsePath(text: string): Path | null {
   if (text === '' || /[\\\p{Cc}]|%(2e|2f|5c|25|00)/iu.test(text)) return null;

@@ -10,7 +10,7 @@ import { freeSlugs } from '../servers/free-slugs';
 import { isSampleUrl, sampleUrl } from './addresses';
 import { MODEL_NAME, SERVICES, type Service, STARTERS, withSample } from './contents';
 
-export type Sample = { servers: string[]; model: string; starters: string[] };
+type Sample = { servers: string[]; model: string; starters: string[] };
 
 /** Adds the sample as an admin would by hand. Whatever is already there is kept, so a repeat finishes a broken try. */
 export async function addSample(actor: Actor): Promise<Sample> {

@@ -10,7 +10,7 @@ import type { Sensitivity, Trust } from '../policy/levels';
 import { isSampleUrl } from '../sample/addresses';
 import { shownUrl } from './fields';
 
-export type ToolStatus = 'unlisted' | 'allowed' | 'changed' | 'missing' | 'invalid';
+type ToolStatus = 'unlisted' | 'allowed' | 'changed' | 'missing' | 'invalid';
 
 export type ToolView = {
   name: string;
@@ -25,7 +25,7 @@ export type ToolView = {
   flags: Flag[];
 };
 
-export type ServerSettings = { name: string; url: string; auth: AuthView };
+type ServerSettings = { name: string; url: string; auth: AuthView };
 
 export type ServerSummary = ServerSettings & {
   slug: string;

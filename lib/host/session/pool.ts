@@ -4,9 +4,9 @@ import { log } from '@/lib/platform/log';
 import { shared } from '@/lib/platform/shared';
 
 /** Whose connection it is. The `catalog` purpose lists and watches a server, and never carries a call. */
-export type Holder = { orgId: string; memberId: string; serverId: string; purpose: 'calls' | 'catalog' };
+type Holder = { orgId: string; memberId: string; serverId: string; purpose: 'calls' | 'catalog' };
 
-export type Lease = {
+type Lease = {
   holder: Holder;
   /** Everything that the connection was opened with. When it differs, a new one is opened. */
   terms: string;

@@ -6,9 +6,9 @@ import { hashSecret, newSecret } from '@/lib/host/tokens/secret';
 import { limits } from '@/lib/platform/limits';
 import { settings } from '@/lib/platform/settings';
 
-export type LinkKind = typeof signInLinks.$inferSelect.kind;
+type LinkKind = typeof signInLinks.$inferSelect.kind;
 export type Link = { url: string; kind: LinkKind; expiresAt: Date };
-export type OpenLink = { kind: LinkKind; memberId: string; email: string; name: string | null };
+type OpenLink = { kind: LinkKind; memberId: string; email: string; name: string | null };
 
 type NewLink = { orgSlug: string; memberId: string; kind: LinkKind; createdBy: string | null };
 

@@ -55,7 +55,7 @@ export const Regeneration = z.object({
 });
 
 /** `id` is the last message of the branch: the person's own, if they have just sent one. */
-export type Started = { id: string | null; status: ConversationStatus };
+type Started = { id: string | null; status: ConversationStatus };
 
 const countRunning = statement((db) =>
   db

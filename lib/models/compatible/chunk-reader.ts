@@ -14,7 +14,7 @@ type Delta = Partial<Record<'content' | 'reasoning_content' | 'reasoning' | 'ref
   tool_calls?: CallPiece[];
 };
 
-export type Chunk = {
+type Chunk = {
   error?: unknown;
   choices?: { delta?: Delta; finish_reason?: string }[];
   usage?: { prompt_tokens?: number; completion_tokens?: number; prompt_tokens_details?: { cached_tokens?: number } };

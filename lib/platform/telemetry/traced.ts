@@ -7,7 +7,7 @@ import { shared } from '../shared';
 
 export type Metric = 'gen_ai.client.operation.duration' | 'gen_ai.client.token.usage' | 'mcp.client.operation.duration';
 
-export type Telemetry = {
+type Telemetry = {
   startSpan(name: string, kind: 'internal' | 'client', attributes: Attributes, parent?: Span): Span;
   endSpan(span: Span, attributes: Attributes): void;
   measure(metric: Metric, value: number, attributes: Attributes): void;

@@ -16,7 +16,7 @@ const GRAVEST_FIRST: CallVerdict[] = ['blocked', 'declined', 'waiting', 'approve
 
 export const byName = new Intl.Collator('en-GB', { numeric: true }).compare;
 
-export type Line = {
+type Line = {
   flow: Flow;
   verdict: CallVerdict;
   width: number;
@@ -25,7 +25,7 @@ export type Line = {
   label: { percent: number; y: number } | null;
 };
 
-export type FlowLayout = { sources: string[]; targets: string[]; lines: Line[]; crowded: boolean; height: number };
+type FlowLayout = { sources: string[]; targets: string[]; lines: Line[]; crowded: boolean; height: number };
 
 /** Sources stand in one column and targets in another, so a name is never covered, however many servers there are. */
 export function layoutFlows(flows: Flow[], oneServer = false): FlowLayout {

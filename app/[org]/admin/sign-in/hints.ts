@@ -1,4 +1,4 @@
-export type Hint = { name: string; issuer: string; steps: string; groups: string };
+type Hint = { name: string; issuer: string; steps: string; groups: string };
 
 export const GENERIC: Hint = {
   name: 'Another OpenID Connect provider',

@@ -13,7 +13,7 @@ export type Suggestion = {
 };
 
 /** `from` and `to` bound the typed word, its sign included. */
-export type Trigger = { sign: '@' | '/'; word: string; from: number; to: number };
+type Trigger = { sign: '@' | '/'; word: string; from: number; to: number };
 
 /** A slash counts at the very start, and an at sign at the start of any word, so paths and addresses open nothing. */
 export function triggerAt(text: string, caret: number): Trigger | null {

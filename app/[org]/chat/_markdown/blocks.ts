@@ -2,7 +2,7 @@ const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/;
 const LIST_ITEM = /^(?:[-*+]|\d+[.)])(?:\s|$)/;
 const DEFINITION = /^\[[^\]\n]{1,200}\]:\s/m;
 
-export type Run = { code: boolean; lines: string[] };
+type Run = { code: boolean; lines: string[] };
 
 /** Lines grouped into fenced code and the prose around it. A fence that never closes runs to the end. */
 export function runsOf(text: string): Run[] {

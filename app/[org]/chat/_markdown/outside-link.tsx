@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 /** The address as the browser would ask for it: a look-alike host in punycode, and hidden characters escaped. */
-export function targetOf(href: string | undefined): string | null {
+function targetOf(href: string | undefined): string | null {
   if (!href || !URL.canParse(href, location.origin)) return null;
   const url = new URL(href, location.origin);
   return ['http:', 'https:', 'mailto:'].includes(url.protocol) ? url.href : null;

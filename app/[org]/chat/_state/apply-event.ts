@@ -1,7 +1,7 @@
 import type { CallView, ConversationEvents, ConversationView, MessageView } from '@/lib/host/conversations/views';
 
 /** The answer being written, which is stored only once it is whole. */
-export type Writing = { id: string; reasoning: string; text: string };
+type Writing = { id: string; reasoning: string; text: string };
 export type Live = ConversationView & { writing: Writing | null };
 
 type Changed = { name: 'changed'; data: Partial<ConversationView> };

@@ -8,7 +8,7 @@ export function canonical(value: unknown): string {
   return canonicalize(value) ?? 'null';
 }
 
-export function sha256(text: string): string {
+function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 

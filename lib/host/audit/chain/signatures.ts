@@ -1,7 +1,7 @@
 import { createHash, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
 import { canonical } from './hash';
 
-export type Signed<T> = T & { signature: string };
+type Signed<T> = T & { signature: string };
 
 export function signStatement<T extends object>(statement: T, privateKey: KeyObject): Signed<T> {
   return { ...statement, signature: sign(null, Buffer.from(canonical(statement)), privateKey).toString('hex') };

@@ -9,7 +9,7 @@ import { formerKeys } from '../chain/former-keys';
 import { GENESIS } from '../chain/hash';
 import { publicPem, signStatement } from '../chain/signatures';
 
-export type Stretch = { from?: Date; to?: Date; withheld: Header['withheld'] };
+type Stretch = { from?: Date; to?: Date; withheld: Header['withheld'] };
 
 /** The signed header for a date range, widened to whole batches so that the stretch verifies by itself. */
 export async function headerFor(tx: Tx, { from, to, withheld }: Stretch): Promise<Header> {

@@ -16,7 +16,7 @@ const Metadata = z.object({
 });
 
 /** People paste the issuer with a slash at the end, or the whole address of its discovery document. */
-export const bareIssuer = (typed: string): string => typed.replace(WELL_KNOWN, '').replace(/\/+$/, '');
+const bareIssuer = (typed: string): string => typed.replace(WELL_KNOWN, '').replace(/\/+$/, '');
 
 const refuse = (message: string): Problem => fieldProblem(422, 'invalid_issuer', 'issuer', message);
 

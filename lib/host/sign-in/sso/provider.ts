@@ -8,7 +8,7 @@ import { notFound } from '@/lib/platform/errors';
 export type Provider = typeof ssoProviders.$inferSelect;
 
 /** What next-auth needs to talk to the provider. */
-export type SsoClient = Pick<Provider, 'issuer' | 'clientId' | 'clientAuth' | 'scopes'> & {
+type SsoClient = Pick<Provider, 'issuer' | 'clientId' | 'clientAuth' | 'scopes'> & {
   clientSecret: string;
   fetch: typeof fetch;
 };

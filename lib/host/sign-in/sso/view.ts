@@ -10,7 +10,7 @@ export type ProviderView = Omit<Provider, 'orgId' | 'clientSecret' | 'clientAuth
 /** `linked` is whether the caller's own account is tied to the provider. */
 export type SsoView = { callbackUrl: string; provider: ProviderView | null; linked: boolean };
 
-export function providerView({ orgId, clientSecret, clientAuth, ...shown }: Provider): ProviderView {
+function providerView({ orgId, clientSecret, clientAuth, ...shown }: Provider): ProviderView {
   return { ...shown, hasSecret: clientSecret !== null };
 }
 

@@ -19,7 +19,7 @@ import { VerdictBadge } from '../_shared/verdicts';
 import { actorName } from '../_shared/wording';
 import { Timeline } from './timeline';
 
-export type Payloads = Record<string, OpenedPayload>;
+type Payloads = Record<string, OpenedPayload>;
 
 export function CallDetail({ decided, timeline }: { decided: EventView; timeline: EventView[] }): ReactNode {
   const { href } = useViewer();

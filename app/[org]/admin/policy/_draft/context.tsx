@@ -12,7 +12,7 @@ import { printPolicy, sameValue } from '@/lib/host/policy/print';
 import { readPolicy } from '@/lib/host/policy/read';
 import { type StoredDraft, useStoredDraft, writeDraft } from './store';
 
-export type Draft = StoredDraft & {
+type Draft = StoredDraft & {
   published: Revision;
   names: Names;
   dirty: boolean;

@@ -7,7 +7,7 @@ import { useSearch } from '@/app/_lib/use-search';
 import { useDraft } from '../_draft/context';
 import { Checklist, Choice } from './choices';
 
-export type Person = { member: string } | { groups: string[] };
+type Person = { member: string } | { groups: string[] };
 
 export const listIn = (text: string | undefined): string[] => (text ? text.split(',') : []);
 
