@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { splitBlocks } from './blocks';
 import { normaliseFormulae } from './formulae';
-import { isTooCostly } from './too-costly';
+import { tooCostly } from './too-costly';
 import { settle } from './unfinished';
 
 describe('splitting into blocks', () => {
@@ -46,9 +46,19 @@ test.each([
   ['unmatched emphasis', 'a* '.repeat(5000), true],
   ['unmatched brackets', 'a]'.repeat(5000), true],
   ['a deep quotation', '> '.repeat(100), true],
+  ['a deep list', `${'- 1. '.repeat(100)}a`, true],
+  ['links that never close', '[a]('.repeat(10_000), true],
+  ['the same after what only looks like a fence', `    ~~~\n${'[a]('.repeat(10_000)}`, true],
+  ['titles that never close', '[a](b (aaaaaaaaaaaaa'.repeat(1900), true],
+  ['comments that never close', 'a <!--'.repeat(6000), true],
   ['an endless table', '|1|2|\n'.repeat(5000), true],
   ['a long table of links', '| **Name** | [a_b](https://example.com) |\n'.repeat(400), false],
   ['long code', `~~~c\n${'a[i] *= b_c;\n'.repeat(3000)}~~~`, false],
 ])('%s is shown as plain text only if parsing it would be slow', (_name, block, costly) =>
-  expect(isTooCostly(block)).toBe(costly),
+  expect(tooCostly([block])).toEqual([costly]),
 );
+
+test('blocks that are each affordable share one allowance, and cheap ones after them are still parsed', () => {
+  const heavy = 'a* '.repeat(3500);
+  expect(tooCostly([heavy, heavy, heavy, 'The **end**'])).toEqual([false, false, true, false]);
+});

@@ -3,19 +3,19 @@ import { memo, PureComponent, type ReactNode } from 'react';
 import { Block } from './block';
 import { splitBlocks } from './blocks';
 import { normaliseFormulae } from './formulae';
-import { isTooCostly } from './too-costly';
+import { tooCostly } from './too-costly';
 import { settle } from './unfinished';
 
 const Plain = ({ text }: { text: string }): ReactNode => <p className="whitespace-pre-wrap">{text}</p>;
 
 /** Text nested deeply enough overflows the parser's stack, which must not take the conversation with it. */
-class GuardedBlock extends PureComponent<{ text: string; unfinished: boolean }, { failed: boolean }> {
+class GuardedBlock extends PureComponent<{ text: string; costly: boolean; unfinished: boolean }, { failed: boolean }> {
   state = { failed: false };
   static getDerivedStateFromError = (): { failed: boolean } => ({ failed: true });
 
   render(): ReactNode {
-    const { text, unfinished } = this.props;
-    if (this.state.failed || isTooCostly(text)) return <Plain text={text} />;
+    const { text, costly, unfinished } = this.props;
+    if (this.state.failed || costly) return <Plain text={text} />;
     return <Block text={unfinished ? settle(text) : text} />;
   }
 }
@@ -28,10 +28,16 @@ export const Markdown = memo(function Markdown({
   streaming?: boolean;
 }): ReactNode {
   const blocks = splitBlocks(normaliseFormulae(text));
+  const costly = tooCostly(blocks);
   return (
     <div className="markdown">
       {blocks.map((block, index) => (
-        <GuardedBlock key={index} text={block} unfinished={streaming && index === blocks.length - 1} />
+        <GuardedBlock
+          key={index}
+          text={block}
+          costly={costly[index] === true}
+          unfinished={streaming && index === blocks.length - 1}
+        />
       ))}
     </div>
   );

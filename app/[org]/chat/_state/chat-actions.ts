@@ -12,7 +12,8 @@ export type Outgoing = {
 /** A message is being written to take the place of `replaces`, starting as a copy of `from`. */
 export type Editing = {
   replaces: string;
-  from: MessageView /** The source that it goes back before. */;
+  from: MessageView;
+  /** The source that it goes back before. */
   before?: string;
 };
 

@@ -3,7 +3,7 @@ import { Textarea } from '@/app/_components/field';
 import { Form } from '@/app/_components/form';
 import type { MessageView } from '@/lib/host/conversations/views';
 import { Chips } from '../_composer/chips';
-import { isSendKey } from '../_composer/keys';
+import { isComposing, isSendKey } from '../_composer/keys';
 import { type Editing, focusComposer, useChatActions } from '../_state/chat-actions';
 import { type Draft, EMPTY_DRAFT, isBlank, outgoingOf, useDraft } from '../_state/use-draft';
 import { useServerName } from '../_state/use-offer';
@@ -56,7 +56,7 @@ export function MessageEditor({ editing: { replaces, from, before } }: { editing
         value={draft.text}
         onChange={({ target: { value } }) => change(() => ({ text: value }))}
         onKeyDown={(event) => {
-          if (event.key === 'Escape' && !event.nativeEvent.isComposing) close();
+          if (event.key === 'Escape' && !isComposing(event)) close();
           if (!isSendKey(event)) return;
           event.preventDefault();
           if (!isBlank(draft)) event.currentTarget.form?.requestSubmit();
