@@ -2,15 +2,10 @@ import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { gatehouse } from '../support/app';
-import { expect, expectAccessible, shot, signIn, test } from '../support/browser';
+import { expect, shot, signIn, test } from '../support/browser';
+import { button, look } from '../support/steps';
 
-const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 const link = (scope, name) => scope.getByRole('link', { name, exact: true });
-
-async function look(page, name) {
-  await shot(page, name);
-  await expectAccessible(page);
-}
 
 /** Has the sample's model read the ticket with the planted instruction, and obey it. */
 async function obeyPlantedInstruction({ api }) {

@@ -1,5 +1,6 @@
 import { expect, expectAccessible, shot, signIn } from '../support/browser';
-import { answers, approvalCard, button, call, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
+import { answers, approvalCard, call, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
+import { button } from '../support/steps';
 
 const helpdesk = {
   name: 'Helpdesk',

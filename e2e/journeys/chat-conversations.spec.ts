@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { expect, expectAccessible, shot } from '../support/browser';
-import { answers, button, expectAnswer, latch, messageBox, send, test } from '../support/chat';
+import { answers, expectAnswer, messageBox, send, test } from '../support/chat';
+import { latch } from '../support/latch';
 import { watchScripts } from '../support/scripts';
+import { button } from '../support/steps';
 
 const RICH = String.raw`## Quarterly summary
 

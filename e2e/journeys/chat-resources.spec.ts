@@ -1,5 +1,6 @@
 import { expect, expectAccessible, shot } from '../support/browser';
-import { button, callRow, expectAnswer, messageBox, test } from '../support/chat';
+import { callRow, expectAnswer, messageBox, test } from '../support/chat';
+import { button } from '../support/steps';
 
 test('resources are attached with @ and prompts started with /', async ({ page, setUp }) => {
   const { model, wiki } = await setUp({

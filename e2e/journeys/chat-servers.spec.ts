@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { expect, expectAccessible, shot } from '../support/browser';
-import { button, call, callRow, expectAnswer, latch, messageBox, send, test } from '../support/chat';
+import { call, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
+import { latch } from '../support/latch';
+import { button } from '../support/steps';
 
 const requestedSchema = {
   type: 'object',

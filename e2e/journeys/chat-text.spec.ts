@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, expectAccessible, shot } from '../support/browser';
-import { answers, approvalCard, button, call, callRow, expectAnswer, send, test } from '../support/chat';
+import { answers, approvalCard, call, callRow, expectAnswer, send, test } from '../support/chat';
+import { button } from '../support/steps';
 
 // The page's content security policy would hide a renderer that tried to load something.
 test.use({ bypassCSP: true });

@@ -1,9 +1,10 @@
 import { expect, shot, startApp, test } from '../support/browser';
-import { answers, approvalCard, button, call, callRow, expectAnswer, latch, send } from '../support/chat';
+import { answers, approvalCard, call, callRow, expectAnswer, send } from '../support/chat';
+import { latch } from '../support/latch';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
 import { PASSWORD } from '../support/sign-in';
-import { fill, press } from '../support/steps';
+import { button, fill, press } from '../support/steps';
 
 const read = { annotations: { readOnlyHint: true } };
 const REPLY = { to: 'robin@customer.example', body: 'Refunds take five days.' };

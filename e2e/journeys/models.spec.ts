@@ -1,6 +1,6 @@
-import { newChat } from '../models/chat';
 import { pdf } from '../models/files';
 import { expect, expectAccessible, shot, signIn, test } from '../support/browser';
+import { newChat } from '../support/conversation';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
 

@@ -1,6 +1,7 @@
-import { button, choose, inspect, makeCalls, openTab, test } from '../policy/browser';
+import { choose, inspect, makeCalls, openTab, test } from '../policy/browser';
 import { expect, shot, signIn } from '../support/browser';
 import { startMcpServer } from '../support/mcp-server';
+import { button } from '../support/steps';
 
 const READ_TICKET = ['helpdesk__get_ticket', { ticket: 7 }];
 

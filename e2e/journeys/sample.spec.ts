@@ -1,5 +1,6 @@
 import { expect, expectAccessible, shot, signIn } from '../support/browser';
-import { approvalCard, button, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
+import { approvalCard, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
+import { button } from '../support/steps';
 
 test('the sample is added, shows a read, a write and a block, and is removed', async ({ page, org }) => {
   await signIn(page, org.owner);

@@ -1,6 +1,7 @@
 import { expect, expectAccessible, shot, signIn } from '../support/browser';
-import { button, call, expectAnswer, send, test } from '../support/chat';
+import { call, expectAnswer, send, test } from '../support/chat';
 import { startOAuthServer } from '../support/oauth-server';
+import { button } from '../support/steps';
 
 const repeat = ({ results }) => ({ text: `The server says: ${results.at(-1)}` });
 const tools = { whoami: { effect: 'read' }, save: { effect: 'write', approval: 'none' } };

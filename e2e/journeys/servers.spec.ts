@@ -1,6 +1,7 @@
 import { expect, expectAccessible, shot } from '../support/browser';
-import { button, call, callRow, expectAnswer, send, test } from '../support/chat';
+import { call, callRow, expectAnswer, send, test } from '../support/chat';
 import { startMcpServer } from '../support/mcp-server';
+import { button } from '../support/steps';
 
 const query = { type: 'object', properties: { query: { type: 'string' } } };
 const search = { description: 'Finds articles by keyword.', inputSchema: query, annotations: { readOnlyHint: true } };

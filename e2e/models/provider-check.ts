@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { answerOf, callsOf, newChat } from '../support/conversation';
 import { startMcpServer } from '../support/mcp-server';
-import { answerOf, callsOf, newChat } from './chat';
+
+const REAL_MODEL_PATIENCE_MS = 180_000;
 
 /** The schemas that providers are known to refuse as they stand. */
 const awkwardSchemas = {
@@ -60,7 +62,7 @@ export async function checkProvider(api, server, model, report = (_step: string)
       .calls()
       .slice(before)
       .map((call) => [call.name, call.arguments]);
-  const chat = await newChat(api, { model });
+  const chat = await newChat(api, { model }, REAL_MODEL_PATIENCE_MS);
 
   const waiting = await chat.say(prompts.save);
   assert.equal(waiting.status, 'waiting', `The model proposed no call: ${JSON.stringify(waiting)}`);

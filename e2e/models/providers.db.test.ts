@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { providers } from '@/lib/models/providers';
+import { answerOf, callsOf, newChat } from '../support/conversation';
 import { startEverything } from '../support/everything';
 import { startMcpServer } from '../support/mcp-server';
 import { testOrg } from '../support/org';
-import { answerOf, callsOf, newChat } from './chat';
 import { pdf, png } from './files';
 import { startMockProviders } from './mock-providers';
 import { expectPortableSchema } from './portable-schema';

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { gatehouse } from '../support/app';
 import { expect, startApp, test } from '../support/browser';
+import { answerOf, approve, begin, callStates, until } from '../support/conversation';
 import { createDatabase } from '../support/database';
-import { API_KEY, approve, begin, callStates, lastText, openDesk, SERVER_KEY, until } from './desk';
+import { API_KEY, openDesk, SERVER_KEY } from './desk';
 
 const NEW_SECRET = 'another secret that only the tests ever use';
 const AWKWARD = 'Tabs\t, "quotes", back\\slashes, \u2028, \0, 𝄞 and \\u0000';
@@ -83,7 +84,7 @@ test('a pilot on the embedded database moves house, and nothing that was spent c
   );
 
   await api.post(`${running}/messages`, { text: 'call read' });
-  expect(lastText(await until(api, running, 'idle'))).toContain('confidential-result');
+  expect(answerOf(await until(api, running, 'idle'))).toContain('confidential-result');
   expect(desk.server.calls().map(({ name, headers }) => [name, headers['x-key']])).toEqual([
     ['slow', SERVER_KEY],
     ['read', SERVER_KEY],

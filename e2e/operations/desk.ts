@@ -1,7 +1,6 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { apiClient } from '../support/api';
 import { createOrg } from '../support/app-org';
-import { expect } from '../support/browser';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
 
@@ -75,28 +74,6 @@ export async function openDesk(app) {
     close: () => Promise.all([model.close(), server.close()]),
   };
 }
-
-/** Starts a conversation with a message, and returns its path. */
-export async function begin(api, text) {
-  const path = `conversations/${(await api.post('conversations', {})).id}`;
-  await api.post(`${path}/messages`, { text });
-  return path;
-}
-
-/** The conversation, once it has this status. */
-export async function until(api, path, status) {
-  await expect.poll(async () => (await api.get(path)).status, { timeout: 40_000, intervals: [50] }).toBe(status);
-  return api.get(path);
-}
-
-export async function approve(api, path) {
-  const { pending } = await until(api, path, 'waiting');
-  await api.post(`approvals/${pending[0].id}`, { decision: 'approve' });
-}
-
-const partsOf = ({ messages }) => messages.flatMap(({ parts }) => parts);
-export const lastText = (conversation) => partsOf(conversation).at(-1).text;
-export const callStates = (conversation) => partsOf(conversation).flatMap(({ state }) => state ?? []);
 
 /** Reads a response's events: `next(name)` gives the data of the next one so named, or null if the stream ends. */
 export function eventsOf(response) {

@@ -1,5 +1,6 @@
 import { expect, startApp, test } from '../support/browser';
-import { approve, begin, callStates, lastText, openDesk, until } from './desk';
+import { answerOf, approve, begin, callStates, until } from '../support/conversation';
+import { openDesk } from './desk';
 
 const env = {
   GATEHOUSE_LIMIT_LEASE_MS: '3000',
@@ -23,9 +24,9 @@ test('a write cut short by a kill, or by the end of the grace period, is unknown
 
     const recovered = await until(api, path, 'idle');
     expect(callStates(recovered)).toEqual(['unknown']);
-    expect(lastText(recovered), 'what the model was told').toMatch(/may have|whether|unknown/i);
+    expect(answerOf(recovered), 'what the model was told').toMatch(/may have|whether|unknown/i);
     await api.post(`${path}/messages`, { text: 'Hello again' });
-    expect(lastText(await until(api, path, 'idle'))).toBe('Heard: Hello again');
+    expect(answerOf(await until(api, path, 'idle'))).toBe('Heard: Hello again');
     expect(desk.server.calls()).toHaveLength(earlier + 1);
   }
   await Promise.all([app.close(), desk.close()]);

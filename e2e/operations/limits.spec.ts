@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, startApp, test } from '../support/browser';
-import { approve, begin, callStates, lastText, openDesk, until } from './desk';
+import { answerOf, approve, begin, callStates, until } from '../support/conversation';
+import { openDesk } from './desk';
 
 const env = {
   GATEHOUSE_LIMIT_REQUEST_BYTES: '8192',
@@ -32,7 +33,7 @@ test('each limit refuses by name, and what it refused costs nothing afterwards',
   const api = desk.at(app);
   const outcomeOf = async (path) => {
     const conversation = await until(api, path, 'idle');
-    return `${callStates(conversation)}: ${lastText(conversation)}`;
+    return `${callStates(conversation)}: ${answerOf(conversation)}`;
   };
 
   await test.step('a body is refused before it has all arrived', async () => {

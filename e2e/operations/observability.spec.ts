@@ -3,7 +3,8 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { OPERATOR_TOKEN } from '../support/app';
 import { expect, startApp, test } from '../support/browser';
-import { API_KEY, begin, openDesk, SERVER_KEY, until } from './desk';
+import { begin, until } from '../support/conversation';
+import { API_KEY, openDesk, SERVER_KEY } from './desk';
 
 const attributesOf = ({ attributes }) =>
   Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));

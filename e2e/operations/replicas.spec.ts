@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, startApp, test } from '../support/browser';
+import { answerOf, approve, begin, callStates, until } from '../support/conversation';
 import { findDaemon, startNginx, startPgBouncer } from '../support/daemon';
 import { createDatabase } from '../support/database';
-import { approve, begin, callStates, eventsOf, lastText, openDesk, until } from './desk';
+import { eventsOf, openDesk } from './desk';
 
 const STREAM = { accept: 'text/event-stream' };
 
@@ -59,7 +60,7 @@ for (const route of ['through PgBouncer, listening directly', 'through PgBouncer
         [one, other].map((api) => api.send('POST', `approvals/${pending[0].id}`, { decision: 'approve' })),
       );
       expect(answers.map(({ status }) => status === 409).sort()).toEqual([false, true]);
-      expect(lastText(await until(either, path, 'idle'))).toContain('written');
+      expect(answerOf(await until(either, path, 'idle'))).toContain('written');
       expect(desk.server.calls('write')).toHaveLength(1);
     });
 
@@ -67,7 +68,7 @@ for (const route of ['through PgBouncer, listening directly', 'through PgBouncer
       const path = await begin(one, 'call ask');
       const { pending } = await until(other, path, 'waiting');
       await other.post(`inputs/${pending[0].id}`, { action: 'accept', content: { colour: 'teal' } });
-      expect(lastText(await until(either, path, 'idle'))).toContain('teal');
+      expect(answerOf(await until(either, path, 'idle'))).toContain('teal');
     });
 
     await test.step('a policy published at one governs the very next call at the other', async () => {
@@ -119,11 +120,11 @@ test('a rolling restart loses no turn', async () => {
     expect(await events.next('no such event')).toBeNull();
 
     const conversation = await until(either, path, 'idle');
-    expect([callStates(conversation), lastText(conversation)]).toEqual([
+    expect([callStates(conversation), answerOf(conversation)]).toEqual([
       ['done'],
       expect.stringContaining('grace period'),
     ]);
-    expect(lastText(await until(either, late, 'idle'))).toBe('Heard: Still there?');
+    expect(answerOf(await until(either, late, 'idle'))).toBe('Heard: Still there?');
     await replica.start();
   }
 

@@ -1,10 +1,10 @@
 import { apiClient } from '../support/api';
 import { createOrg } from '../support/app-org';
 import { expect, startApp, test } from '../support/browser';
-import { latch } from '../support/chat';
+import { answerOf, begin, until } from '../support/conversation';
+import { latch } from '../support/latch';
 import { startModel } from '../support/model-server';
 import { startOAuthServer } from '../support/oauth-server';
-import { begin, lastText, until } from './desk';
 
 const env = {
   GATEHOUSE_LIMIT_LEASE_MS: '3000',
@@ -39,7 +39,7 @@ test('a sign-in, a question and a task all outlast the replica that began them',
   await other.post('my/connections', Object.fromEntries(new URL(callback).searchParams));
   const tools = { whoami: { effect: 'read' }, ask: { effect: 'read' }, export: { effect: 'write', approval: 'none' } };
   await one.put('policy', { version: 1, servers: { notes: { trust: 'trusted', tools } } });
-  const answerTo = async (api, path) => lastText(await until(api, path, 'idle'));
+  const answerTo = async (api, path) => answerOf(await until(api, path, 'idle'));
 
   await test.step('five calls at once over both replicas spend a single-use refresh token once', async () => {
     oauth.expireTokens();

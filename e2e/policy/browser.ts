@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { test as base, expect, expectAccessible, shot, signIn } from '../support/browser';
+import { newChat } from '../support/conversation';
 import { startCompany } from './company';
 import { gullibleModel, instruction } from './gullible';
 
@@ -23,7 +24,6 @@ export const test = base.extend({
   },
 });
 
-export const button = (scope, name: string | RegExp) => scope.getByRole('button', { name, exact: true });
 export const choose = (scope, name: string, option: string) =>
   scope.getByRole('combobox', { name, exact: true }).selectOption(option);
 
@@ -42,8 +42,5 @@ export async function inspect(page: Page, name: string): Promise<void> {
 
 /** Has the model make these calls, one after another, in a new chat. Returns the chat once it rests. */
 export async function makeCalls({ api }, ...calls) {
-  const { id } = await api.post('conversations', {});
-  const text = instruction(calls.map((call) => [call]));
-  await api.post(`conversations/${id}/messages`, { text }, { accept: 'text/event-stream' });
-  return api.get(`conversations/${id}`);
+  return (await newChat(api)).say(instruction(calls.map((call) => [call])));
 }

@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import { test as base, expect, signIn } from './browser';
 import { startMcpServer } from './mcp-server';
 import { startModel } from './model-server';
+import { button } from './steps';
 
 /**
  * `setUp` gives the organisation a model, servers and a policy, and opens the chat as its owner.
@@ -52,7 +53,6 @@ export const test = base.extend({
 });
 
 export const messageBox = (page: Page) => page.getByRole('textbox', { name: 'Message', exact: true });
-export const button = (scope, name: string) => scope.getByRole('button', { name, exact: true });
 export const answers = (page: Page) => page.getByRole('article', { name: 'Answer', exact: true });
 export const callRow = (page: Page, name: string) => page.getByRole('article', { name: `Call: ${name}` });
 export const approvalCard = (page: Page) => page.getByRole('region', { name: /your approval/i });
@@ -67,15 +67,6 @@ export async function send(page: Page, text: string): Promise<void> {
 export async function expectAnswer(page: Page, text: string | RegExp = 'All done.'): Promise<void> {
   await expect(answers(page).last()).toContainText(text);
   await expect(button(page, 'Stop')).toBeHidden();
-}
-
-/** Something that a model or a tool waits for until the test opens it. */
-export function latch() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
 }
 
 export const call = (name: string, input = {}) => ({ calls: [{ name, arguments: input }] });

@@ -1,8 +1,11 @@
 import { createParser } from 'eventsource-parser';
-import { expect, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
+import { newChat } from './conversation';
 import { startMcpServer } from './mcp-server';
 import { startModel } from './model-server';
 import { testOrg } from './org';
+
+export { latch } from './latch';
 
 /** A model that does as the message says. A message is a JSON list of steps, each a list of `[name, arguments]`. */
 export function obedient({ messages, lastUserText, results }) {
@@ -34,37 +37,14 @@ export function listen(response) {
   };
 }
 
-/** One person's conversation, through the API. */
+/** A person's new conversation with the obedient model, whose events the test can watch. */
 export async function openChat({ api }, options = {}) {
-  const { id } = await api.post('conversations', options);
-  const path = `conversations/${id}`;
-  const view = async () => {
-    const conversation = await api.get(path);
-    const parts = conversation.messages.flatMap((message) => message.parts);
-    const answer = parts.findLast(({ type }) => type === 'text')?.text;
-    const calls = parts.filter(({ type }) => type === 'call');
-    return { ...conversation, calls, states: calls.map(({ state }) => state), answer };
-  };
-  const rest = async () => {
-    await expect.poll(async () => (await api.get(path)).status).not.toBe('running');
-    return view();
-  };
-  const post = (message) => api.post(`${path}/messages`, typeof message === 'string' ? { text: message } : message);
-  const say = (message) => post(message).then(rest);
+  const chat = await newChat(api, options);
   return {
-    id,
-    path,
-    view,
-    /** Waits until the turn waits or ends. */
-    rest,
-    post,
-    say,
+    ...chat,
     /** Has the obedient model make these calls, a list for each step. */
-    call: (...steps) => say(JSON.stringify(steps)),
-    answer: (card, decision, more) => api.post(`approvals/${card.id}`, { decision, ...more }).then(rest),
-    reply: (card, action, content) => api.post(`inputs/${card.id}`, { action, content }).then(rest),
-    stop: () => api.post(`${path}/stop`).then(view),
-    watch: async () => listen(await api.fetch('GET', `${path}/events`)),
+    call: (...steps) => chat.say(JSON.stringify(steps)),
+    watch: async () => listen(await api.fetch('GET', `${chat.path}/events`)),
   };
 }
 
@@ -96,13 +76,4 @@ export async function scene({ servers: wanted = {}, policy, model: answer = obed
     audit: async (...types) =>
       (await api.get('audit?limit=1000')).items.filter(({ type }) => types.includes(type)).reverse(),
   };
-}
-
-/** A promise that the test settles, for a tool or a model that must not finish until then. */
-export function latch() {
-  let open: (value?: unknown) => void;
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
 }

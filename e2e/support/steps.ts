@@ -1,6 +1,8 @@
 import { expectAccessible, shot } from './browser';
 
-export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+
+export const press = (scope, name) => button(scope, name).click();
 
 export const fill = (page, label, value) => page.getByLabel(label, { exact: true }).fill(value);
 

@@ -8,8 +8,6 @@ import { subscribe } from './subscribe';
 import { type ConnectionInfo, sameWire, type Verdict } from './verdict';
 import type { ListName } from './wire/link';
 
-export type { ConnectionInfo, Declared, ListName, Verdict };
-
 export type ConnectOptions = {
   url: string | URL;
   /** Every request goes through this, credentials and all. */
