@@ -15,7 +15,7 @@ import type { PendingView } from '@/lib/host/conversations/views';
 import { ApprovalAnswer, type Decision } from '../chat/_cards/approval-answer';
 import { ApprovalDetails } from '../chat/_cards/approval-details';
 import { CardFrame } from '../chat/_cards/card-frame';
-import { Offer } from '../chat/_screen/offer';
+import { OfferProvider } from '../chat/_screen/offer-provider';
 
 const needs = { approval: 'Your approval', input: 'Your answer', 'sign-in': 'Your sign-in' };
 
@@ -60,7 +60,7 @@ export default function InboxPage(): ReactNode {
     >
       <Loaded query={inbox}>
         {({ others, own, more }) => (
-          <Offer model={null}>
+          <OfferProvider model={null}>
             {others.length === 0 && (
               <EmptyState title="Nobody is waiting for you">
                 When a call needs someone from one of your groups, it appears here.
@@ -82,7 +82,7 @@ export default function InboxPage(): ReactNode {
             ))}
             {more && <p className="text-sm text-muted">More are waiting. They appear as you answer these.</p>}
             {own.length > 0 && <OwnChats items={own} />}
-          </Offer>
+          </OfferProvider>
         )}
       </Loaded>
     </Page>

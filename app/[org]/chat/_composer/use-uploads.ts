@@ -14,9 +14,26 @@ export function useUploads(change: ChangeDraft, onProblem: (problem: ApiProblem)
   const count = useRef(0);
 
   // Unlike fetch, XMLHttpRequest reports an upload's progress.
-  function upload(file: File): void {
+  async function upload(picked: File): Promise<void> {
     const key = count.current++;
     const request = new XMLHttpRequest();
+    const end = (): void => setUploads((all) => all.filter((each) => each.key !== key));
+    const update = (changes: Partial<Upload>): void =>
+      setUploads((all) => all.map((each) => (each.key === key ? { ...each, ...changes } : each)));
+    let cancelled = false;
+    function cancel(): void {
+      cancelled = true;
+      request.abort();
+      end();
+    }
+
+    // Listed before it is shrunk, so that the message cannot be sent without it meanwhile.
+    setUploads((all) => [...all, { key, file: picked, sent: 0, cancel }]);
+    // What the browser cannot read as a picture goes as it is, and the server says what it is.
+    const file = await shrinkPhoto(picked).catch(() => picked);
+    if (cancelled) return;
+    update({ file });
+
     const fail = ({ status, detail }: ApiProblem): void =>
       onProblem(
         problemOf(status, { detail: detail.includes(file.name) ? detail : `${file.name} was not attached. ${detail}` }),
@@ -24,21 +41,18 @@ export function useUploads(change: ChangeDraft, onProblem: (problem: ApiProblem)
 
     request.open('POST', apiUrl(withQuery('attachments', { name: file.name })));
     request.responseType = 'json';
-    request.upload.onprogress = ({ loaded }) =>
-      setUploads((all) => all.map((each) => (each.key === key ? { ...each, sent: loaded } : each)));
+    request.upload.onprogress = ({ loaded }) => update({ sent: loaded });
     request.onerror = () => fail(unreachable());
     request.onload = () => {
       if (request.status < 300) change(({ attachments }) => ({ attachments: [...attachments, request.response] }));
       else fail(problemOf(request.status, request.response ?? {}));
     };
-    request.onloadend = () => setUploads((all) => all.filter((each) => each.key !== key));
+    request.onloadend = end;
     request.send(file);
-    setUploads((all) => [...all, { key, file, sent: 0, cancel: () => request.abort() }]);
   }
 
   function add(files: Iterable<File>): void {
-    // What the browser cannot read as a picture goes as it is, and the server says what it is.
-    for (const file of files) void shrinkPhoto(file).then(upload, () => upload(file));
+    for (const file of files) void upload(file);
   }
 
   const onDrag = useEffectEvent((event: DragEvent) => {

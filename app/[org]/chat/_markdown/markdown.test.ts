@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { splitBlocks } from './blocks';
 import { normaliseFormulae } from './formulae';
 import { tooCostly } from './too-costly';
-import { settle } from './unfinished';
+import { closeUnfinished } from './unfinished';
 
 describe('splitting into blocks', () => {
   test('keeps code, loose lists and formulae whole, and loses no text', () => {
@@ -40,7 +40,7 @@ test.each([
   ['Title\n-', 'Title'],
   ['so $$x^', 'so '],
   ['```js\na ** b\n``', '```js\na ** b'],
-])('half-written %j shows as %j', (text, expected) => expect(settle(text)).toBe(expected));
+])('half-written %j shows as %j', (text, expected) => expect(closeUnfinished(text)).toBe(expected));
 
 test.each([
   ['unmatched emphasis', 'a* '.repeat(5000), true],

@@ -4,7 +4,7 @@ import { Block } from './block';
 import { splitBlocks } from './blocks';
 import { normaliseFormulae } from './formulae';
 import { tooCostly } from './too-costly';
-import { settle } from './unfinished';
+import { closeUnfinished } from './unfinished';
 
 const Plain = ({ text }: { text: string }): ReactNode => <p className="whitespace-pre-wrap">{text}</p>;
 
@@ -16,7 +16,7 @@ class GuardedBlock extends PureComponent<{ text: string; costly: boolean; unfini
   render(): ReactNode {
     const { text, costly, unfinished } = this.props;
     if (this.state.failed || costly) return <Plain text={text} />;
-    return <Block text={unfinished ? settle(text) : text} />;
+    return <Block text={unfinished ? closeUnfinished(text) : text} />;
   }
 }
 

@@ -3,7 +3,7 @@ import { runsOf } from './blocks';
 const count = (text: string, mark: string): number => text.split(mark).length - 1;
 
 /** Closes or holds back the syntax that a streaming block has only half written, so that it never shows raw and then jumps. */
-export function settle(block: string): string {
+export function closeUnfinished(block: string): string {
   if (runsOf(block).at(-1)?.code) return block.replace(/\n`{1,2}$/, '');
 
   const lines = block.split('\n');

@@ -17,7 +17,7 @@ import type { Choices } from '../_state/use-offer';
 import { holdsCall } from '../_transcript/groups';
 import { Transcript, type TranscriptHandle } from '../_transcript/transcript';
 import { Announcer } from './announcer';
-import { Offer } from './offer';
+import { OfferProvider } from './offer-provider';
 import { SourcesStrip } from './sources-strip';
 import { TopBar } from './top-bar';
 import { BudgetWarning, RestrictedWarning } from './warnings';
@@ -93,7 +93,7 @@ export function Conversation({ id }: { id: string }): ReactNode {
   const gone = problem?.status === 404;
   const menu = summary && !gone && <ConversationMenu conversation={summary} label="Chat options" onChange={change} />;
   return (
-    <Offer model={model}>
+    <OfferProvider model={model}>
       <TopBar
         title={summary ? titleOf(summary) : 'Chat'}
         model={model}
@@ -131,6 +131,6 @@ export function Conversation({ id }: { id: string }): ReactNode {
           <RestrictedWarning chosen={servers} sources={sources} />
         </div>
       )}
-    </Offer>
+    </OfferProvider>
   );
 }

@@ -13,7 +13,7 @@ import type { Outgoing } from '../_state/chat-actions';
 import { conversationsChanged } from '../_state/use-conversations';
 import { useDraft } from '../_state/use-draft';
 import { type Choices, useModels } from '../_state/use-offer';
-import { Offer } from './offer';
+import { OfferProvider } from './offer-provider';
 import { TopBar } from './top-bar';
 import { BudgetWarning, RestrictedWarning } from './warnings';
 
@@ -74,7 +74,7 @@ export function NewChat(): ReactNode {
   const starter = useSubmit((text: string) => start({ text, attachments: [], resources: [] }).then(open));
 
   return (
-    <Offer model={choices.model}>
+    <OfferProvider model={choices.model}>
       <TopBar title="New chat" model={choices.model} onModel={(model) => choose({ model })} />
       <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
         <div className="mx-auto flex w-full max-w-3xl flex-1 flex-col gap-2 px-4 pb-4 md:pt-[20dvh]">
@@ -105,6 +105,6 @@ export function NewChat(): ReactNode {
           </ul>
         </div>
       </div>
-    </Offer>
+    </OfferProvider>
   );
 }
