@@ -181,7 +181,7 @@ test('bad input is refused on every route, and is never the host’s failure', a
     if (route.name.includes('{'))
       tries.push(...["it's", '%00', '9'.repeat(30)].map((bad) => [pathOf(route, org, () => bad)]));
     for (const { name } of parameters.filter((parameter) => parameter.in === 'query')) {
-      tries.push([`${path}?${name}=it's`], [`${path}?${name}=${'9'.repeat(30)}`]);
+      tries.push(...["it's", 'a%00b', '9'.repeat(30)].map((bad) => [`${path}?${name}=${bad}`]));
     }
     const fields = Object.keys(requestBody?.content['application/json']?.schema?.properties ?? {});
     if (requestBody) {

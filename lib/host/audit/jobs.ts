@@ -1,5 +1,6 @@
 import { orgsDueRetention, orgsToSeal, orgsToVerify, orgsWithPendingErasures } from '@/db/lookups/audit';
 import { deliveryJob } from '@/lib/host/delivery/job';
+import { wasDeleted } from '@/lib/host/orgs/hold';
 import { applyRetention } from '@/lib/host/retention/apply';
 import { finishErasures } from '@/lib/host/retention/erase-payloads';
 import type { Job } from '@/lib/platform/jobs';
@@ -27,7 +28,9 @@ function forEachOrg(
 ): Job {
   async function run(): Promise<void> {
     for (const orgId of await due()) {
-      await work(orgId).catch((err: unknown) => log.error({ err, job: name, orgId }, 'job failed'));
+      await work(orgId).catch(async (err: unknown) => {
+        if (!(await wasDeleted(orgId))) log.error({ err, job: name, orgId }, 'job failed');
+      });
     }
   }
   return { name, everyMs, run };

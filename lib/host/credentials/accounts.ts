@@ -4,9 +4,10 @@ import { connections } from '@/db/schema/credentials';
 import { servers } from '@/db/schema/servers';
 import type { Provider } from '@/lib/client/oauth/discover';
 import type { OAuthClient } from '@/lib/client/oauth/register';
-import type { Tokens } from '@/lib/client/oauth/tokens';
+import { revokeTokens, type Tokens } from '@/lib/client/oauth/tokens';
 import type { Challenge } from '@/lib/client/requests';
-import { decrypt } from '../keys/keys';
+import { guardedFetch } from '@/lib/platform/egress/fetch';
+import { decrypt, encrypt } from '../keys/keys';
 
 /** Whose account, on which server. */
 export type Holder = { orgId: string; memberId: string; server: { id: string; slug: string; url: string } };
@@ -32,6 +33,27 @@ export function loadAccount(holder: Holder, known?: Map<string, AccountSecret>):
     known?.set(row.secret, secret);
     return secret.serverUrl === holder.server.url ? { ...secret, version: row.version } : null;
   });
+}
+
+/** Changes the stored accounts as they stand now, so that a refresh and a new client secret keep each other's work. */
+export async function amendAccounts(
+  tx: Tx,
+  which: SQL | undefined,
+  amend: (account: AccountSecret) => AccountSecret,
+): Promise<void> {
+  for (const { memberId, serverId, secret } of await tx.select().from(connections).where(which).for('update')) {
+    if (!secret) continue;
+    const amended = amend(JSON.parse(await decrypt(tx, secret)));
+    await tx
+      .update(connections)
+      .set({ secret: await encrypt(tx, JSON.stringify(amended)) })
+      .where(and(eq(connections.memberId, memberId), eq(connections.serverId, serverId)));
+  }
+}
+
+/** Asks the authorization server to revoke the tokens, and answers whether it did. */
+export function revokeAccount({ provider, client, tokens }: AccountSecret, allow: string[]): Promise<boolean> {
+  return revokeTokens({ provider, client, fetch: guardedFetch({ allow }) }, tokens);
 }
 
 /** Remembers what the server demanded, for the member's next sign-in. */

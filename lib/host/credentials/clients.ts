@@ -1,11 +1,11 @@
 import { and, eq, type SQL } from 'drizzle-orm';
 import { inOrg, type Tx } from '@/db/in-org';
-import { oauthClients } from '@/db/schema/credentials';
+import { connections, oauthClients } from '@/db/schema/credentials';
 import { type Provider, sameIssuer } from '@/lib/client/oauth/discover';
 import { oauthError } from '@/lib/client/oauth/http';
 import { type OAuthClient, register } from '@/lib/client/oauth/register';
 import { decrypt, encrypt } from '../keys/keys';
-import { isStored } from './accounts';
+import { amendAccounts, isStored } from './accounts';
 import { callbackUrl, clientMetadataUrl } from './addresses';
 import type { AuthOf } from './server-auth';
 
@@ -65,6 +65,14 @@ function stillFits({ client, redirectUri, scope: registered }: Registration, sco
 export function hasScopes(held: string | undefined, wanted: string | undefined): boolean {
   const scopes = new Set(held?.split(/[\s,]+/));
   return (wanted?.split(' ') ?? []).every((scope) => !scope || scopes.has(scope));
+}
+
+/** Each account holds the client that renews it, so a new secret for the admin's client must reach them all. */
+export function replaceClientSecret(tx: Tx, serverId: string, secret: string | undefined): Promise<void> {
+  return amendAccounts(tx, eq(connections.serverId, serverId), (account) => ({
+    ...account,
+    client: { ...account.client, secret },
+  }));
 }
 
 export async function forgetRegistration(tx: Tx, serverId: string): Promise<void> {

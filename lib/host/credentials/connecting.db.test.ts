@@ -1,8 +1,10 @@
+import { isNotNull } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { connections, oauthClients } from '@/db/schema/credentials';
 import { serve } from '@/e2e/support/http-server';
 import { oauthWorld } from '@/e2e/support/oauth-world';
+import { operatorApi } from '@/e2e/support/org';
 
 const statusOf = async (person) => (await person.api.get('my/connections')).items.map(({ status }) => status);
 const refusalOf = async (person, path, body = {}) => (await person.api.send('POST', path, body)).body.code;
@@ -91,4 +93,42 @@ test('a provider without PKCE, one without registration, and one that replaces t
   state.issuer = other.url;
   expect(await start()).toBe('issuer_changed');
   expect(other.received.map(({ method }) => method)).not.toContain('POST');
+});
+
+const ENDINGS = {
+  'deactivating a member': (org, id) => org.owner.api.post(`members/${id}/deactivate`),
+  'removing a server': (org) => org.owner.api.delete('servers/notes'),
+  'deleting an organisation': async ({ slug }) => {
+    await operatorApi().patch(`orgs/${slug}`, { suspended: true });
+    await operatorApi().delete(`orgs/${slug}`);
+  },
+};
+
+test.each(Object.keys(ENDINGS))('%s revokes the tokens at the authorization server', async (ending) => {
+  const { org, add, signIn, call, provider, server } = await oauthWorld();
+  const ada = await org.addMember({ role: 'admin' });
+  await add();
+  await signIn(ada, 'ada');
+  expect(await call(ada)).toBe('You are ada');
+  const token = server.calls().at(-1).headers.authorization.replace('Bearer ', '');
+  await ENDINGS[ending](org, ada.actor.memberId);
+  await expect.poll(() => provider.provider.AccessToken.find(token)).toBeUndefined();
+});
+
+test('tokens that arrive after the member was deactivated are revoked, and not stored', async () => {
+  const { org, add, visit, provider } = await oauthWorld();
+  const ada = await org.addMember({ role: 'admin' });
+  await add();
+  const answer = await visit(ada, 'ada');
+  let token = '';
+  provider.provider.use(async (context, next) => {
+    await next();
+    if (context.path !== '/token') return;
+    token = context.body.access_token;
+    await org.owner.api.post(`members/${ada.actor.memberId}/deactivate`);
+  });
+  expect(await refusalOf(ada, 'my/connections', answer)).toBe('unauthenticated');
+  expect(await inOrg(org.id, (tx) => tx.$count(connections, isNotNull(connections.secret)))).toBe(0);
+  expect(token).not.toBe('');
+  expect(await provider.provider.AccessToken.find(token)).toBeUndefined();
 });

@@ -1,14 +1,12 @@
 import { inOrg } from '@/db/in-org';
 import { connections } from '@/db/schema/credentials';
-import { revokeTokens } from '@/lib/client/oauth/tokens';
-import { guardedFetch } from '@/lib/platform/egress/fetch';
 import { notFound } from '@/lib/platform/errors';
 import { type Actor, authorise } from '../access/actor';
 import { record } from '../audit/record';
 import { currentState, serverNamed } from '../catalog/state';
 import { decrypt } from '../keys/keys';
 import { closeConnections } from '../session/pool';
-import { type AccountSecret, accountOf } from './accounts';
+import { type AccountSecret, accountOf, revokeAccount } from './accounts';
 
 /** Forgets a member's tokens, then asks the authorization server to revoke them. `revoked` says whether it did. */
 export async function disconnect(actor: Actor, slug: string): Promise<{ revoked: boolean }> {
@@ -24,7 +22,5 @@ export async function disconnect(actor: Actor, slug: string): Promise<{ revoked:
     return { serverId: server.id, secret, allow: state.egressAllow };
   });
   void closeConnections({ orgId, memberId, serverId });
-  return {
-    revoked: secret !== null && (await revokeTokens({ ...secret, fetch: guardedFetch({ allow }) }, secret.tokens)),
-  };
+  return { revoked: secret !== null && (await revokeAccount(secret, allow)) };
 }

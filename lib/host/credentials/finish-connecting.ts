@@ -5,15 +5,16 @@ import { connections } from '@/db/schema/credentials';
 import { isClientError } from '@/lib/client/client-error';
 import { finishAttempt } from '@/lib/client/oauth/authorize';
 import { guardedFetch } from '@/lib/platform/egress/fetch';
-import { conflict, parse } from '@/lib/platform/errors';
+import { conflict, parse, unauthenticated } from '@/lib/platform/errors';
 import { type Actor, authorise, may } from '../access/actor';
+import { loadStanding } from '../access/standing';
 import { signedIn } from '../approvals/signed-in';
 import { record } from '../audit/record';
 import { checkServer } from '../catalog/check';
 import { currentState } from '../catalog/state';
 import { encrypt } from '../keys/keys';
 import { closeConnections } from '../session/pool';
-import type { AccountSecret } from './accounts';
+import { type AccountSecret, revokeAccount } from './accounts';
 import { takeAttempt } from './attempts';
 import { forgetRegistration } from './clients';
 import { connectableServer } from './connectable';
@@ -53,12 +54,13 @@ export async function finishConnecting(actor: Actor, input: unknown): Promise<{ 
     throwAsProblem(error, { server: slug, returnTo });
   });
 
+  const secret: AccountSecret = { serverUrl: attempt.server.url, provider, client, tokens };
   const server = await inOrg(orgId, async (tx) => {
     const server = connectableServer(actor, await currentState(tx, { lock: true }), slug);
     if (server.url !== attempt.server.url || server.auth.kind !== 'oauth') {
       throw conflict('server_changed', `${server.name} was changed while you signed in. Connect again.`);
     }
-    const secret: AccountSecret = { serverUrl: server.url, provider, client, tokens };
+    if (!(await loadStanding(tx, memberId)).active) throw unauthenticated();
     const summary = { issuer: provider.metadata.issuer, requested: attempt.scope, granted: tokens.scope };
     const saved = { secret: await encrypt(tx, JSON.stringify(secret)), summary, connectedAt: sql`now()` };
     await tx
@@ -70,6 +72,9 @@ export async function finishConnecting(actor: Actor, input: unknown): Promise<{ 
       });
     await record(tx, { type: 'connection.created', actor, server: slug, payload: summary });
     return server;
+  }).catch(async (error: unknown) => {
+    await revokeAccount(secret, allow);
+    throw error;
   });
 
   // A legacy session, and the lists cached with it, may belong to the account that this one replaces.

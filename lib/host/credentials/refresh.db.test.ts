@@ -48,3 +48,17 @@ test('the organisation’s allowance for a private server covers the refresh', a
   expect(await call(owner)).toBe('You are ada');
   expect(issued).toEqual(['refresh_token']);
 });
+
+test('when an admin replaces the client secret, members stay connected', async () => {
+  const { org, add, signIn, call, provider, expireTokens, issued } = await oauthWorld();
+  const client = await provider.provider.Client.find(provider.clientId);
+  client.grantTypes.push('refresh_token');
+  const auth = { kind: 'oauth', clientId: provider.clientId, clientSecret: provider.clientSecret };
+  await add(auth);
+  await signIn(org.owner, 'ada');
+  client.clientSecret = 'the-next-secret';
+  await org.owner.api.patch('servers/notes', { auth: { ...auth, clientSecret: client.clientSecret } });
+  expireTokens();
+  expect(await call(org.owner)).toBe('You are ada');
+  expect(issued).toEqual(['authorization_code', 'refresh_token']);
+});

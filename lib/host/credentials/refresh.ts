@@ -7,8 +7,7 @@ import { oauthError } from '@/lib/client/oauth/http';
 import { refreshTokens } from '@/lib/client/oauth/tokens';
 import { limits } from '@/lib/platform/limits';
 import { record } from '../audit/record';
-import { encrypt } from '../keys/keys';
-import { type Account, accountOf, type Holder, loadAccount } from './accounts';
+import { type Account, accountOf, amendAccounts, type Holder, loadAccount } from './accounts';
 import { forgetRegistration } from './clients';
 
 /**
@@ -56,10 +55,10 @@ async function refreshUnderLease(fetch: typeof globalThis.fetch, holder: Holder,
   try {
     const tokens = await refreshTokens({ fetch, ...secret }, { ...secret.tokens, refresh });
     await inOrg(holder.orgId, async (tx) => {
-      const saved = await encrypt(tx, JSON.stringify({ ...secret, tokens }));
+      await amendAccounts(tx, unchanged(holder, stale), (account) => ({ ...account, tokens }));
       await tx
         .update(connections)
-        .set({ secret: saved, version: version + 1, leaseUntil: null })
+        .set({ version: version + 1, leaseUntil: null })
         .where(unchanged(holder, stale));
     });
   } catch (error) {

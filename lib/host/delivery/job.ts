@@ -1,4 +1,5 @@
 import { dueWebhooks } from '@/db/lookups/audit';
+import { wasDeleted } from '@/lib/host/orgs/hold';
 import type { Job } from '@/lib/platform/jobs';
 import { limits } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
@@ -15,7 +16,9 @@ export function deliveryJob(): Job {
       if (underWay.has(id) || underWay.size >= AT_ONCE) continue;
       underWay.add(id);
       void deliver(orgId, id)
-        .catch((err: unknown) => log.error({ err, orgId, webhookId: id }, 'delivery failed'))
+        .catch(async (err: unknown) => {
+          if (!(await wasDeleted(orgId))) log.error({ err, orgId, webhookId: id }, 'delivery failed');
+        })
         .finally(() => underWay.delete(id));
     }
   }

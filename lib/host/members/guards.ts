@@ -1,10 +1,10 @@
-import { and, eq, isNull, ne } from 'drizzle-orm';
+import { and, eq, isNull, ne, or, sql } from 'drizzle-orm';
 import type { Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { orgs } from '@/db/schema/orgs';
 import { type Actor, may, PERMISSIONS, type Role } from '@/lib/host/access/actor';
 import { conflict, forbidden } from '@/lib/platform/errors';
-import type { MemberView } from './view';
+import { type MemberView, memberView } from './view';
 
 /** Whether a role can do something that an admin cannot. */
 export const outranksAdmin = (role: Role): boolean =>
@@ -31,12 +31,21 @@ export async function lockMembership(tx: Tx): Promise<void> {
   await tx.select({ id: orgs.id }).from(orgs).for('no key update');
 }
 
+/** An invitation is not enough: it can expire, and it ends with the owner who made it. */
+const hasWayIn = or(
+  eq(memberView.status, 'active'),
+  sql`exists (select from tokens t where t.member_id = members.id and t.expires_at > now())`,
+);
+
 export async function keepAnOwner(tx: Tx, leaving: MemberView): Promise<void> {
   if (leaving.role !== 'owner' || leaving.status === 'deactivated') return;
   const others = await tx.$count(
     members,
-    and(eq(members.role, 'owner'), isNull(members.deactivatedAt), ne(members.id, leaving.id)),
+    and(eq(members.role, 'owner'), isNull(members.deactivatedAt), ne(members.id, leaving.id), hasWayIn),
   );
   if (others === 0)
-    throw conflict('last_owner', `${leaving.email} is the last owner. Make someone else an owner first.`);
+    throw conflict(
+      'last_owner',
+      `${leaving.email} is the last owner. Make someone else an owner, and let them sign in, first.`,
+    );
 }

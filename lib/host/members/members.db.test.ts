@@ -95,6 +95,8 @@ test('an organisation keeps an owner, and an admin cannot reach above their role
   const org = await testOrg();
   const [first, admin] = [org.owner, await org.addMember({ role: 'admin' })];
   const path = ({ actor }) => `members/${actor.memberId}`;
+  // An owner who has yet to join is no successor: their link ends with whoever made it.
+  const invited = await first.api.post('members', { email: 'next@example.com', role: 'owner' });
   expect(await codeOf(first, 'PATCH', path(first), { role: 'admin' })).toBe('last_owner');
   expect(await codeOf(first, 'POST', `${path(first)}/deactivate`)).toBe('last_owner');
   for (const request of [
@@ -107,6 +109,7 @@ test('an organisation keeps an owner, and an admin cannot reach above their role
     expect(await codeOf(admin, ...request)).toBe('forbidden');
   }
 
+  await first.api.post(`members/${invited.id}/deactivate`);
   const second = await org.addMember({ role: 'owner' });
   await Promise.all([first, second].map((owner) => owner.api.send('POST', `${path(owner)}/deactivate`)));
   const owners = (await admin.api.get('members?role=owner')).items;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { inOrg, only, type Tx } from '@/db/in-org';
-import { members } from '@/db/schema/accounts';
+import { members, tokens } from '@/db/schema/accounts';
 import { newId } from '@/db/schema/columns';
 import { orgs } from '@/db/schema/orgs';
 import { record } from '@/lib/host/audit/record';
@@ -54,6 +54,16 @@ export async function createOrg(operator: Operator, input: unknown): Promise<Cre
   return inOrg(newId(), async (tx) => {
     const memberId = await insertOrg(tx, details, operator.label);
     const link = await issueLink(tx, { orgSlug: details.slug, memberId, kind: 'invitation', createdBy: null });
-    return { slug: details.slug, inviteUrl: link.url, ownerToken: withToken ? await issueToken(tx, memberId) : null };
+    const ownerToken = withToken ? await issueToken(tx, memberId) : null;
+    const { id, name, scopes, expiresAt } = tokens;
+    const issued = await tx.select({ id, name, scopes, expiresAt }).from(tokens);
+    const by = operator.label;
+    const invitation = { kind: link.kind, email: details.ownerEmail, expiresAt: link.expiresAt };
+    await record(
+      tx,
+      { type: 'link.created', actor: null, subject: memberId, payload: { by, after: invitation } },
+      ...issued.map((after) => ({ type: 'token.created', actor: null, subject: after.id, payload: { by, after } })),
+    );
+    return { slug: details.slug, inviteUrl: link.url, ownerToken };
   });
 }

@@ -64,3 +64,10 @@ test('recovery names the choices, can appoint an operator, and no other owner ca
   expect((await ada.api.post('egress-allow', { host: 'localhost:9' })).egressAllow).toEqual(['localhost:9']);
   expect(await codeOf(org.owner.api, 'POST', `members/${id}/link`)).toBe('forbidden');
 });
+
+test('the audit shows the invitation and the owner’s token that the operator was given', async () => {
+  const { owner } = await testOrg();
+  const [token] = (await owner.api.get('my/tokens')).items;
+  expect((await owner.api.get('audit?type=token.created')).items).toMatchObject([{ subject: token.id, actor: null }]);
+  expect((await owner.api.get('audit?type=link.created')).items).toMatchObject([{ subject: owner.actor.memberId }]);
+});

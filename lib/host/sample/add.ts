@@ -1,4 +1,5 @@
 import { inOrg } from '@/db/in-org';
+import { isProblem } from '@/lib/platform/errors';
 import { type Actor, authorise } from '../access/actor';
 import { currentState } from '../catalog/state';
 import { addModel } from '../models/add';
@@ -16,9 +17,9 @@ type Sample = { servers: string[]; model: string; starters: string[] };
 export async function addSample(actor: Actor): Promise<Sample> {
   authorise(actor, 'console:write');
   const slugs = {
-    helpdesk: await ensureServer(actor, 'helpdesk'),
-    directory: await ensureServer(actor, 'directory'),
-    web: await ensureServer(actor, 'web'),
+    helpdesk: await twiceIfRaced(() => ensureServer(actor, 'helpdesk')),
+    directory: await twiceIfRaced(() => ensureServer(actor, 'directory')),
+    web: await twiceIfRaced(() => ensureServer(actor, 'web')),
   };
   const all = Object.values(slugs);
   await inOrg(actor.orgId, async (tx) => {
@@ -26,13 +27,20 @@ export async function addSample(actor: Actor): Promise<Sample> {
     if (all.every((slug) => policy.servers.has(slug))) return;
     await editPolicy(tx, actor, 'Add the sample', (document) => withSample(withoutServers(document, all), slugs));
   });
-  return { servers: all, model: await ensureModel(actor), starters: STARTERS };
+  return { servers: all, model: await twiceIfRaced(() => ensureModel(actor)), starters: STARTERS };
+}
+
+/** When another request has just added the same thing, a second look finds it. */
+function twiceIfRaced(ensure: () => Promise<string>): Promise<string> {
+  return ensure().catch((error: unknown) =>
+    isProblem(error) && error.status === 409 ? ensure() : Promise.reject(error),
+  );
 }
 
 async function ensureServer(actor: Actor, service: Service): Promise<string> {
   const url = sampleUrl(service, 'mcp');
   const { catalog, freeSlug } = await inOrg(actor.orgId, async (tx) => ({
-    ...(await currentState(tx)),
+    ...(await currentState(tx, { lock: true })),
     freeSlug: await freeSlugs(tx),
   }));
   const present = [...catalog.servers.values()].find((server) => server.url === url);

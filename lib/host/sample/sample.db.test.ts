@@ -76,3 +76,10 @@ test('the sample listens on loopback, and answers only under its secret path', a
   expect((await fetch(inside)).status).toBe(405);
   expect((await fetch(new URL('/directory/mcp', inside))).status).toBe(404);
 });
+
+test('two requests for the sample at once add it once, and both succeed', async () => {
+  const { owner } = await testOrg();
+  const [first, second] = await Promise.all([owner.api.post('sample'), owner.api.post('sample')]);
+  expect(second).toEqual(first);
+  expect((await owner.api.get('servers')).items).toHaveLength(3);
+});

@@ -11,6 +11,7 @@ import { checkServer } from '../catalog/check';
 import { pruneDefinitions, storeDefinitions } from '../catalog/definitions';
 import { sortedJson } from '../catalog/fingerprint';
 import { changeServer, currentState, serverNamed } from '../catalog/state';
+import { replaceClientSecret } from '../credentials/clients';
 import { dropServerCredentials } from '../credentials/drop';
 import { keepSecrets, type ServerAuth } from '../credentials/server-auth';
 import { encrypt } from '../keys/keys';
@@ -59,6 +60,8 @@ export async function editServer(actor: Actor, slug: string, input: unknown): Pr
     }
     await changeServer(tx, server.id, { name });
     if (moved || clientOf(auth) !== clientOf(now.auth)) await dropServerCredentials(tx, server.id);
+    else if (trial && auth.kind === 'oauth' && auth.clientId)
+      await replaceClientSecret(tx, server.id, auth.clientSecret);
     if (trial) await saveAccess(tx, server.id, trial);
     if (trial && moved) await saveMove(tx, state.policy, now, url, trial);
     const payload = { before: settingsOf(now), after: settingsOf({ name, url, auth: trial?.auth ?? auth }) };

@@ -121,3 +121,14 @@ test('changing a password needs the present one and ends other sessions; a lower
   await removeLapsedSignIns();
   expect(await inOrg(org.id, (tx) => tx.$count(sessions))).toBe(0);
 });
+
+test('nothing typed as an address keeps another’s failures out of the audit, or breaks the sign-in', async () => {
+  const org = await testOrg();
+  const ada = await joinedMember(org);
+  const fail = async (email) => (await visitor(org).auth('callback/password', { email, password: 'a guess' })).status;
+  await fail(`failures of ${ada.email}`);
+  await inOrg(org.id, (tx) => tx.update(signInAttempts).set({ count: 99 }));
+  await fail(ada.email);
+  expect((await org.owner.api.get(`audit?type=sign-in.failed&q=${ada.id}`)).items).toHaveLength(1);
+  expect([401, 422]).toContain(await fail('a\0@example.com'));
+});

@@ -7,7 +7,7 @@ type Failure = { reason: string; method: Method; device: string; memberId?: stri
 
 /** Anyone can fail to sign in and the audit only grows, so these events are throttled as attempts are. */
 export async function recordFailure(tx: Tx, { reason, memberId, ...payload }: Failure): Promise<void> {
-  const flooding = await countAttempt(tx, `failures of ${payload.email ?? 'nobody'}`);
+  const flooding = await countAttempt(tx, payload.email ?? '', 'recorded-failures');
   if (flooding) return;
   await record(tx, { type: 'sign-in.failed', actor: null, subject: memberId, reasons: [reason], payload });
 }

@@ -5,17 +5,22 @@ import { hashSecret } from '@/lib/host/tokens/secret';
 import { type Problem, problem } from '@/lib/platform/errors';
 import { limits } from '@/lib/platform/limits';
 
+/** What is counted for an address. Each has its own keys, which nothing that is typed can reach. */
+type Counter = 'attempts' | 'recorded-failures';
+
+const keyOf = (counter: Counter, address: string): string => hashSecret(`${counter} ${address}`);
+
 /**
  * Counts an attempt, and returns the refusal if it is one too many. The count comes before the check, so attempts
  * that run side by side, or on other replicas, cannot slip past it.
  */
-export async function countAttempt(tx: Tx, address: string): Promise<Problem | null> {
+export async function countAttempt(tx: Tx, address: string, counter: Counter = 'attempts'): Promise<Problem | null> {
   const { signInAttempts: most, signInWindowMs } = limits();
   const { count, expiresAt, orgId, key } = signInAttempts;
   const fresh = sql`now() + ${signInWindowMs}::float8 * interval '1 millisecond'`;
   const rows = await tx
     .insert(signInAttempts)
-    .values({ key: hashSecret(address), count: 1, expiresAt: fresh })
+    .values({ key: keyOf(counter, address), count: 1, expiresAt: fresh })
     .onConflictDoUpdate({
       target: [orgId, key],
       set: {
@@ -32,5 +37,5 @@ export async function countAttempt(tx: Tx, address: string): Promise<Problem | n
 }
 
 export async function forgetAttempts(tx: Tx, address: string): Promise<void> {
-  await tx.delete(signInAttempts).where(eq(signInAttempts.key, hashSecret(address)));
+  await tx.delete(signInAttempts).where(eq(signInAttempts.key, keyOf('attempts', address)));
 }

@@ -43,7 +43,8 @@ export async function setMemberBudget(
   authorise(actor, 'console:write');
   const { budget } = parse(memberBudgetInput, input);
   return inOrg(actor.orgId, async (tx) => {
-    const member = eq(members.id, parseId(memberId, 'member'));
+    const id = parseId(memberId, 'member');
+    const member = eq(members.id, id);
     const [before] = await tx
       .select({ email: members.email, budget: members.budget })
       .from(members)
@@ -54,7 +55,7 @@ export async function setMemberBudget(
     await record(tx, {
       type: 'budget.changed',
       actor,
-      subject: memberId,
+      subject: id,
       payload: { before, after: { ...before, budget } },
     });
     return { budget };

@@ -1,7 +1,8 @@
 import { createHash, createPublicKey, verify as verifySignature } from 'node:crypto';
 import { sql } from 'drizzle-orm';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
+import { orgs } from '@/db/schema/orgs';
 import { asAdministrator, eventsIn, exportOf, sealed, verify, verifyInPlace } from '@/e2e/support/audit';
 import { testOrg } from '@/e2e/support/org';
 import { createKeys } from '@/lib/host/keys/keys';
@@ -135,12 +136,36 @@ test('an event that an administrator slips in beside the chain is caught', async
   expect(await verifyInPlace(org.owner)).toMatchObject({ fault: { code: 'unsealed', eventId: id } });
 });
 
-test('with its last checkpoint deleted the record cannot be sealed, and the console still says why', async () => {
-  const { org, events, checkpoint } = await sealedOrg();
+test('with its last checkpoint deleted, sealing goes on and the gap is never signed over', async () => {
+  const { org, events, checkpoint, key } = await sealedOrg();
   await asAdministrator`delete from audit_checkpoints where hash = ${checkpoint.hash}`;
-  onTestFinished(() => asAdministrator`delete from seal_queue where org_id = ${org.id}`);
-  expect(await verifyInPlace(org.owner)).toMatchObject({ fault: { code: 'unsealed', eventId: events[3].id } });
-  expect((await org.owner.api.send('GET', 'audit/overview')).status).toBe(200);
+  const from = new Date().toISOString();
+  await sealed(org, note(6));
+  const fault = {
+    code: 'unsigned',
+    eventId: events[3].id,
+    message: expect.stringContaining(`to ${events[5].seq} have no`),
+  };
+  expect(await verifyInPlace(org.owner)).toMatchObject({ fault });
+  expect(await verify(await exportOf(org.owner))).toMatchObject({ fault });
+  expect(await verify(await exportOf(org.owner, `from=${from}`), { key, checkpoint })).toMatchObject({ intact: true });
+});
+
+test('an event that is queued again after it was sealed does not stop sealing', async () => {
+  const { org, events } = await sealedOrg();
+  await asAdministrator`insert into seal_queue values (${org.id}, ${events[0].id})`;
+  await sealAll(org.id);
+  await sealed(org, note(6));
+  expect(await verify(await exportOf(org.owner))).toMatchObject({ intact: true });
+});
+
+test.skipIf(!process.env.DATABASE_URL)('sealing passes over an organisation that is being deleted', async () => {
+  const org = await testOrg();
+  await inOrg(org.id, (tx) => record(tx, { ...note(0), actor: null }));
+  await inOrg(org.id, async (tx) => {
+    await tx.delete(orgs);
+    await expect(sealAll(org.id)).resolves.toBeUndefined();
+  });
 });
 
 /** Takes the chain apart from this event on, so that the host seals those events afresh. */

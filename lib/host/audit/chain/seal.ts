@@ -1,7 +1,8 @@
-import { and, getTableColumns, lte, sql } from 'drizzle-orm';
+import { and, desc, getTableColumns, lte, sql } from 'drizzle-orm';
 import { inOrg, only, type Tx } from '@/db/in-org';
-import { auditCheckpoints, auditEvents, sealQueue } from '@/db/schema/audit';
+import { auditCheckpoints, auditEvents, auditSeals, sealQueue } from '@/db/schema/audit';
 import { signingKey } from '@/lib/host/keys/keys';
+import { holdOrg } from '@/lib/host/orgs/hold';
 import { type Envelope, envelopeOf } from '../envelope';
 import { isAnyOf } from '../find/any-of';
 import { countCalls } from '../flows/count-calls';
@@ -21,16 +22,17 @@ export function sealBatch(orgId: string): Promise<boolean> {
   return inOrg(orgId, async (tx) => {
     await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended(${`seal ${orgId}`}, 0))`);
     const queued = await tx.select({ id: sealQueue.eventId }).from(sealQueue).orderBy(sealQueue.eventId).limit(BATCH);
-    if (queued.length === 0) return true;
+    if (queued.length === 0 || !(await holdOrg(tx))) return true;
     const ids = queued.map(({ id }) => id);
+    const unsealed = sql`(select true from audit_seals where event_id = audit_events.id) is null`;
     const rows = await tx
       .select(getTableColumns(auditEvents))
       .from(auditEvents)
-      .where(isAnyOf(auditEvents.id, ids))
+      .where(and(isAnyOf(auditEvents.id, ids), unsealed))
       .orderBy(auditEvents.at, auditEvents.id);
     const events = rows.map(envelopeOf);
     await countCalls(tx, events);
-    await extendChain(tx, events);
+    if (events.length > 0) await extendChain(tx, events);
     // The queue is nearly always empty, so after a burst the planner would read all of it unless given a bound.
     const bound = lte(sealQueue.eventId, only(ids.slice(-1)));
     await tx.delete(sealQueue).where(and(bound, isAnyOf(sealQueue.eventId, ids)));
@@ -38,10 +40,20 @@ export function sealBatch(orgId: string): Promise<boolean> {
   });
 }
 
+/** The last seal and the last checkpoint agree unless one was deleted. The chain goes on, and the gap stays in it. */
+async function headOfChain(tx: Tx): Promise<{ lastSeq: number; hash: string }> {
+  const { seq, hash } = auditSeals;
+  const [[seal], checkpoint] = await Promise.all([
+    tx.select({ lastSeq: seq, hash }).from(auditSeals).orderBy(desc(seq)).limit(1),
+    latestCheckpoint(tx),
+  ]);
+  const signed = checkpoint ?? { lastSeq: 0, hash: GENESIS };
+  return seal && seal.lastSeq > signed.lastSeq ? seal : signed;
+}
+
 async function extendChain(tx: Tx, events: Envelope[]): Promise<void> {
-  const head = await latestCheckpoint(tx);
-  const firstSeq = (head?.lastSeq ?? 0) + 1;
-  const previous = head?.hash ?? GENESIS;
+  const { lastSeq, hash: previous } = await headOfChain(tx);
+  const firstSeq = lastSeq + 1;
   let hash = previous;
   const seals = events.map((event, index) => {
     hash = chainHash(hash, firstSeq + index, event);

@@ -127,6 +127,9 @@ export class Verifier {
       return { code: 'out_of_sequence', message, seq: head.seq + 1 };
     }
     if (!this.isOurs(checkpoint)) return this.batchFault('bad_signature', 'have a checkpoint with a false signature');
+    if (checkpoint.firstSeq > batch.seq + 1 && checkpoint.lastSeq === head.seq) {
+      return this.batchFault('unsigned', 'have no checkpoint', checkpoint.firstSeq - 1);
+    }
     const follows = checkpoint.firstSeq === batch.seq + 1 && checkpoint.previous === batch.hash;
     if (!follows || checkpoint.lastSeq !== head.seq || checkpoint.hash !== head.hash) {
       return this.batchFault('checkpoint_mismatch', 'are not the ones that their checkpoint signed');
@@ -179,11 +182,11 @@ export class Verifier {
     return { code: 'rewritten', message, seq: kept.lastSeq };
   }
 
-  private batchFault(code: string, what: string): Fault {
+  private batchFault(code: string, what: string, lastSeq = this.head.seq): Fault {
     const { batch, head } = this;
     if (batch.seq === head.seq)
       return { code, message: `A stray checkpoint follows event ${head.seq}.`, seq: head.seq };
-    const message = `Events ${batch.seq + 1} (${batch.firstEventId}) to ${head.seq} ${what}.`;
+    const message = `Events ${batch.seq + 1} (${batch.firstEventId}) to ${lastSeq} ${what}.`;
     return { code, message, seq: batch.seq + 1, eventId: batch.firstEventId };
   }
 }

@@ -2,6 +2,7 @@ import { isNotNull, sql } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { orgs } from '@/db/schema/orgs';
 import { record } from '@/lib/host/audit/record';
+import { dropConnections } from '@/lib/host/credentials/drop';
 import { conflict } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
 import type { Operator } from './operator';
@@ -13,6 +14,7 @@ export async function removeOrg({ actor }: Operator, slug: string): Promise<void
   const before = await inOrg(orgId, async (tx) => {
     // One statement cascades through years of rows.
     await tx.execute(sql`set local statement_timeout = 0`);
+    await dropConnections(tx);
     const [removed] = await tx
       .delete(orgs)
       .where(isNotNull(orgs.suspendedAt))
