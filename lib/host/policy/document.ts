@@ -4,11 +4,8 @@ import { Flag, Group, list, orEmpty, Pointer, Slug, Text, word } from './fields'
 import { APPROVALS, EFFECTS, OUTCOMES, SENSITIVITIES, TRUSTS } from './levels';
 
 const Trust = word(TRUSTS);
-type Trust = z.infer<typeof Trust>;
 const Sensitivity = word(SENSITIVITIES);
-type Sensitivity = z.infer<typeof Sensitivity>;
 const Effect = word(EFFECTS);
-type Effect = z.infer<typeof Effect>;
 
 const Outcome = word(OUTCOMES);
 const Groups = list(Group);
@@ -100,7 +97,6 @@ export const Scenario = z.strictObject({
 export type Scenario = z.infer<typeof Scenario>;
 
 const TestEntry = z.strictObject({ name: Text, ...Scenario.shape, expect: Outcome });
-type TestEntry = z.infer<typeof TestEntry>;
 
 export const PolicyDocument = z.strictObject({
   $schema: z.string().optional(),

@@ -7,7 +7,6 @@ const signature = z.string().regex(/^[0-9a-f]{128}$/);
 const seq = z.int().nonnegative();
 
 const SealedErasure = z.strictObject({ eventId: z.string(), before: z.string(), member: z.string().nullable() });
-type SealedErasure = z.infer<typeof SealedErasure>;
 
 /** Signs the chain from `previous` to `hash`, and repeats the erasures in its batch so that it can prove them alone. */
 export const Checkpoint = z.strictObject({
@@ -60,7 +59,6 @@ export type EventLine = z.infer<typeof EventLine>;
 
 /** The checkpoint of a batch, perhaps outside the export, that accounts for payloads missing from it. */
 const ErasureProof = z.strictObject({ line: z.literal('erasure'), checkpoint: Checkpoint });
-type ErasureProof = z.infer<typeof ErasureProof>;
 
 export const ExportLine = z.discriminatedUnion('line', [Header, EventLine, Checkpoint, ErasureProof]);
 export type ExportLine = z.infer<typeof ExportLine>;
