@@ -30,6 +30,7 @@ export const attachments = pgTable(
       name: 'attachments_conversation',
       columns: [t.orgId, t.conversationId],
       foreignColumns: [conversations.orgId, conversations.id],
-    }).onDelete('cascade'), isolated(t.orgId),
+    }).onDelete('cascade'),
+    isolated(t.orgId),
   ],
 );

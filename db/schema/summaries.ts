@@ -7,9 +7,13 @@ import { orgId } from './orgs';
 export const summaries = pgTable(
   'summaries',
   { orgId: orgId(), conversationId: uuid().notNull(), messageId: uuid().notNull(), text: text().notNull() },
-  (t) => [primaryKey({ columns: [t.orgId, t.conversationId, t.messageId] }), foreignKey({
+  (t) => [
+    primaryKey({ columns: [t.orgId, t.conversationId, t.messageId] }),
+    foreignKey({
       name: 'summaries_conversation',
       columns: [t.orgId, t.conversationId],
       foreignColumns: [conversations.orgId, conversations.id],
-    }).onDelete('cascade'), isolated(t.orgId)],
+    }).onDelete('cascade'),
+    isolated(t.orgId),
+  ],
 );
