@@ -10,20 +10,31 @@ import type { Params } from './wire/exchange';
 
 const URL_REQUIRED = -32042;
 
-/** Never throws. Only a repeatable request is sent again after its stream broke, and only once. */
+/**
+ * Never throws. Only a repeatable request is sent again after its stream broke, and only once. Not if it had put a
+ * question, which would then be before the person twice.
+ */
 export async function send(
   live: LiveSession,
   declared: Declared,
   request: ServerRequest,
   options: SendOptions,
 ): Promise<Outcome> {
+  let { repeatable } = options;
+  const { onQuestion: ask } = options;
+  const onQuestion: SendOptions['onQuestion'] =
+    ask &&
+    ((question) => {
+      repeatable = false;
+      return ask(question);
+    });
   const attempt = (): Promise<Outcome> =>
     live
-      .use((session) => perform(session, declared, request, options), options.signal)
+      .use((session) => perform(session, declared, request, { ...options, onQuestion }), options.signal)
       .catch((error) => outcomeOf(error, declared));
 
   const first = await attempt();
-  if (first.kind !== 'failed' || first.code !== 'connection_lost' || !options.repeatable) return first;
+  if (first.kind !== 'failed' || first.code !== 'connection_lost' || !repeatable) return first;
   const second = await attempt();
   // The first may have run, whatever kept the second from leaving.
   return second.kind === 'failed' && second.ran === 'no' ? first : second;

@@ -223,3 +223,19 @@ test('the browser cannot supply history, sources or a call', async () => {
   expect(JSON.stringify(model.requests.at(-1).messages)).not.toContain('forged');
   expect(model.requests.at(-1).messages.at(-1)).toMatchObject({ role: 'user' });
 });
+
+test('removing a server does not free what a chat has read from it', async () => {
+  const flows = [
+    { from: 'desk', to: 'wiki', then: 'deny' },
+    { from: 'wiki', to: 'desk', then: 'deny' },
+  ];
+  const { chat, api, servers } = await deskScene({ policy: { flows } });
+  await chat.call([SEARCH]);
+  await api.delete('servers/desk');
+  expect((await chat.call([['wiki__search']])).states).toEqual(['done', 'blocked']);
+  expect(servers.wiki.calls()).toEqual([]);
+  expect(await amendPolicy(api, () => {})).toMatchObject({
+    document: { flows: [flows[0]] },
+    warnings: [{ path: ['servers', 'wiki'] }],
+  });
+});

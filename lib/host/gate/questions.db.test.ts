@@ -92,3 +92,11 @@ test('each round has a new request id, the same arguments and the server’s own
   expect(new Set(sent.map(({ id }) => id)).size).toBe(3);
   expect(sent.map(({ params }) => typeof params.requestState)).toEqual(['undefined', 'string', 'string']);
 });
+
+test('a question whose stream broke ends its call, and leaves no card that nobody listens to', async () => {
+  const { chat, servers } = await asking('legacy');
+  await chat.call([['desk__book']]);
+  await servers.desk.restart();
+  await expect.poll(() => chat.view()).toMatchObject({ status: 'idle', states: ['failed'], pending: [] });
+  expect(servers.desk.calls()).toHaveLength(1);
+});

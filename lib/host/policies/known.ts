@@ -17,6 +17,7 @@ export async function loadKnown(tx: Tx, published: PolicyDocument): Promise<Know
     groups: groupRows.map(({ name }) => name),
     models: modelRows.map(({ name }) => name),
     publishedModels: Object.keys(published.models ?? {}),
+    publishedSources: (published.flows ?? []).map(({ from }) => from),
   };
 }
 

@@ -5,6 +5,8 @@ export type Known = {
   models: string[];
   /** Models that the policy in force names. An entry outlives its model, so that adding it again sheds no limit. */
   publishedModels: string[];
+  /** Sources that its flows name. A flow outlives the server that it comes from, as that server's data does. */
+  publishedSources: string[];
 };
 
 export type KnownServer = {

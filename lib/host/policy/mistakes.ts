@@ -18,7 +18,8 @@ export function mistakesIn(document: PolicyDocument, known: Known): Issue[] {
 
 function whyUnknown(reference: Reference, known: Known): string | null {
   if (reference.kind === 'tool') return whyUnknownTool(reference, known);
-  const { kind, name } = reference;
+  const { kind, name, path } = reference;
+  if (path[0] === 'flows' && path[2] === 'from' && known.publishedSources.includes(name)) return null;
   if (kind === 'model' && known.publishedModels.includes(name)) return null;
   const names = { server: [...known.servers.keys()], group: known.groups, model: known.models }[kind];
   return names.includes(name) ? null : `There is no ${kind} called “${name}”. ${suggest(name, names)}`;

@@ -38,6 +38,7 @@ const known = {
   groups: ['support', 'finance'],
   models: ['local'],
   publishedModels: [],
+  publishedSources: [],
 };
 
 describe('a file as people save it', () => {

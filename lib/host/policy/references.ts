@@ -1,4 +1,4 @@
-import type { PolicyDocument } from './document';
+import type { FlowEntry, PolicyDocument } from './document';
 import type { Place } from './issues';
 import { listOf, UPLOAD } from './levels';
 
@@ -60,16 +60,21 @@ export function references(document: PolicyDocument): Reference[] {
   return found;
 }
 
-/** The document without these servers, and without the flows, rules and tests that name one of them. */
+/**
+ * The document without these servers, and without the flows, rules and tests that name one of them. A flow that holds
+ * a server's data back stays, since conversations still hold that data.
+ */
 export function withoutServers(document: PolicyDocument, slugs: string[]): PolicyDocument {
   const naming = references(document).filter(({ kind, name }) => kind === 'server' && slugs.includes(name));
   const keep = <T>(section: string, entries: T[]): T[] =>
     entries.filter((_, index) => !naming.some(({ path }) => path[0] === section && path[1] === index));
+  const stillApplies = ({ from, to, then: outcome }: FlowEntry): boolean =>
+    !slugs.includes(to) && (outcome !== 'allow' || !slugs.includes(from));
   const { flows, rules, tests } = document;
   return {
     ...document,
     servers: Object.fromEntries(Object.entries(document.servers).filter(([slug]) => !slugs.includes(slug))),
-    ...(flows && { flows: keep('flows', flows) }),
+    ...(flows && { flows: flows.filter(stillApplies) }),
     ...(rules && { rules: keep('rules', rules) }),
     ...(tests && { tests: keep('tests', tests) }),
   };
