@@ -1,6 +1,6 @@
 import { APP_ROLE } from './access';
 import { queriesOn } from './connection';
-import type { Run } from './driver';
+import { awaitWrites, type Run } from './driver';
 import type { Tx } from './in-org';
 
 /**
@@ -12,7 +12,7 @@ export async function eachOrg(run: Run, work: (tx: Tx) => Promise<void>): Promis
   await run(`select set_config('role', ${APP_ROLE}, true)`, [], 'all');
   for (const orgId of ids) {
     await run(`select set_config('gatehouse.org_id', $1, true)`, [orgId], 'all');
-    await work(Object.assign(queriesOn(run), { orgId, committed: [] }));
+    await work(Object.assign(queriesOn(run), { orgId, committed: [], commitWith: awaitWrites }));
   }
   await run(`select set_config('role', 'none', true)`, [], 'all');
   return ids.length;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { PGlite, type Transaction } from '@electric-sql/pglite';
 import { unavailable } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
-import type { Driver, Run } from './driver';
+import { awaitWrites, type Driver, type Run } from './driver';
 import { lockFolder } from './folder-lock';
 
 const INT8 = 20;
@@ -44,7 +44,7 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
   return {
     kind: 'embedded',
     run: runOn(pg),
-    transaction: (work) => pg.transaction((tx) => work(runOn(tx))),
+    transaction: (work) => pg.transaction((tx) => work(runOn(tx), awaitWrites)),
     canListen: true,
     listen: async (channel, hear) => void (await pg.listen(channel, hear)),
     async keepCopy(label) {

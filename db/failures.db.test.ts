@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'drizzle-orm';
 import { expect, inject, test } from 'vitest';
 import { withLimits } from '@/e2e/support/client';
@@ -20,5 +19,12 @@ test.runIf(inject('database').DATABASE_URL)('what passes the database’s limits
 
   withLimits({ statementMs: 200, idleTransactionMs: 200 });
   expect((await problemOf((tx) => tx.execute(sql`select pg_sleep(30)`))).message).toContain('LIMIT_STATEMENT_MS');
-  expect(await problemOf(() => sleep(30_000, null, { ref: false }))).toMatchObject({ code: 'database_unavailable' });
+
+  // A transaction that stands still loses its locks, and can do nothing more.
+  const stalling = async (tx) => {
+    await lock(tx);
+    await expect.poll(() => problemOf(lock)).toBe('succeeded');
+    await tx.execute(sql`select 1`);
+  };
+  expect(await problemOf(stalling)).toMatchObject({ code: 'database_unavailable' });
 });

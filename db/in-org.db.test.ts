@@ -50,3 +50,29 @@ test('one organisation cannot decrypt what another encrypted', async () => {
   expect(await inOrg(first.id, (tx) => decrypt(tx, ciphertext))).toBe('a key');
   await expect(inOrg(second.id, (tx) => decrypt(tx, ciphertext))).rejects.toThrow();
 });
+
+test.each([
+  ['the database refuses', (tx) => tx.run('select 1 / 0', [], 'all')],
+  ['fails before it is sent', async () => JSON.stringify(1n)],
+])('the last writes are committed together, or not at all if one %s', async (_, failing) => {
+  const org = await testOrg();
+  const write = (type, other) =>
+    inOrg(org.id, async (tx) => {
+      await tx.select().from(members);
+      await tx.commitWith(Promise.all([record(tx, { type, actor: null }), other?.(tx)]));
+    });
+  await expect(write('test.lost', failing)).rejects.toThrow(/division by zero|BigInt/);
+  await write('test.kept');
+  const events = await inOrg(org.id, (tx) => tx.select().from(auditEvents));
+  expect(events.map(({ type }) => type).filter((type) => type.startsWith('test.'))).toEqual(['test.kept']);
+});
+
+test('a failure that is caught still undoes the transaction', async () => {
+  const org = await testOrg();
+  const careless = inOrg(org.id, async (tx) => {
+    await tx.run('select 1 / 0', [], 'all').catch(() => {});
+    await tx.delete(members);
+  });
+  await expect(careless).rejects.toThrow();
+  expect(await inOrg(org.id, (tx) => tx.select().from(members))).toHaveLength(1);
+});

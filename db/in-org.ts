@@ -1,9 +1,10 @@
 import { limits } from '@/lib/platform/limits';
 import { APP_ROLE } from './access';
 import { driver, type Queries, queriesOn } from './connection';
+import type { CommitWith } from './driver';
 
 /** A transaction that sees one organisation's rows. */
-export type Tx = Queries & { orgId: string; committed: (() => void)[] };
+export type Tx = Queries & { orgId: string; committed: (() => void)[]; commitWith: CommitWith };
 
 // Everything is local to the transaction, so that a pooler can hand the connection on.
 const ENTER = `select set_config('role', ${APP_ROLE}, true), set_config('gatehouse.org_id', $1, true),
@@ -17,10 +18,12 @@ export async function inOrg<T>(orgId: string, work: (tx: Tx) => Promise<T>): Pro
   // PGlite has one session, which an idle timeout would end for good.
   const idleMs = database.kind === 'embedded' ? 0 : idleTransactionMs;
   const committed: (() => void)[] = [];
-  const result = await database.transaction(async (run) => {
+  const result = await database.transaction(async (run, commitWith) => {
     // Statements run in the order sent, and a failed one aborts the rest, so the first query need not wait for this.
     const entered = run(ENTER, [orgId, `${statementMs}`, `${lockMs}`, `${idleMs}`], 'all');
-    const [, value] = await Promise.all([entered, work(Object.assign(queriesOn(run), { orgId, committed }))]);
+    entered.catch(() => undefined);
+    const value = await work(Object.assign(queriesOn(run), { orgId, committed, commitWith }));
+    await entered;
     return value;
   });
   for (const effect of committed) effect();
@@ -37,9 +40,4 @@ export function only<Row>(rows: Row[]): Row {
   const [row] = rows;
   if (row === undefined) throw new Error('A statement returned no row.');
   return row;
-}
-
-/** Whether a statement failed on a unique index. */
-export function isDuplicate(error: unknown): boolean {
-  return error instanceof Error && (error.cause as { code?: string } | undefined)?.code === '23505';
 }

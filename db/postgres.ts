@@ -1,7 +1,8 @@
 import postgres from 'postgres';
 import { unavailable } from '@/lib/platform/errors';
 import { limits } from '@/lib/platform/limits';
-import type { Driver, Run } from './driver';
+import type { Driver } from './driver';
+import { queryOn, transactionsOn } from './postgres-transaction';
 
 const OLDEST_VERSION = 15;
 
@@ -10,13 +11,6 @@ const OLDEST_VERSION = 15;
  * handed on as soon as one statement ends, so the answer to a second, sent without waiting, would reach another client.
  */
 const POOLED = { prepare: false, max_pipeline: 1 };
-
-const runOn =
-  (sql: Pick<postgres.Sql, 'unsafe'>): Run =>
-  (text, params, shape) => {
-    const query = sql.unsafe(text, params as never[], { prepare: true });
-    return (shape === 'all' ? query.values() : query).execute();
-  };
 
 function connect(url: string, options: postgres.Options<Record<string, never>>): postgres.Sql {
   return postgres(url, {
@@ -58,8 +52,8 @@ export async function openPostgres(url: string, directUrl: string | null): Promi
   for (const type of [114, 3802]) sql.options.serializers[type] = (text: unknown) => text;
   return {
     kind: 'postgres',
-    run: runOn(sql),
-    transaction: async (work) => (await sql.begin(async (tx) => ({ value: await work(runOn(tx)) }))).value,
+    run: (...statement) => queryOn(sql, ...statement).execute(),
+    transaction: transactionsOn(sql, pooled ? 1 : Infinity),
     canListen: direct !== null || !pooled,
     listen: async (channel, hear) => void (await (direct ?? sql).listen(channel, hear)),
     close: async () => void (await Promise.all([sql.end({ timeout: 5 }), direct?.end({ timeout: 0 })])),

@@ -21,7 +21,7 @@ type Values = Record<string, unknown>;
 type Query<Row> = SQLWrapper & { _?: object & { result?: Row[]; selectedFields?: Values } };
 
 /** It is sent as it is called, so statements run in the order of their calls. A query builder waits for its `await`. */
-export type Statement<Row = never> = (on: Queries, values?: Values) => Promise<Row[]>;
+type Statement<Row = never> = (on: Queries, values?: Values) => Promise<Row[]>;
 
 /** A value that is given, under this name, each time the statement runs. */
 export const given = sql.placeholder;
@@ -39,12 +39,16 @@ function encoderOf(param: unknown): (values: Values) => unknown {
 function compile<Row>(query: Query<Row>): Statement<Row> {
   const { sql: text, params } = dialect.sqlToQuery(query.getSQL());
   const encoders = params.map(encoderOf);
-  const fields = Object.entries(query._?.selectedFields ?? {});
+  const fields = Object.entries(query._?.selectedFields ?? {}).map(([name, field], index) => ({
+    name,
+    index,
+    column: is(field, Column) && field,
+  }));
   const decode = (cells: unknown[]): Row => {
     const row: Values = {};
-    for (const [index, [name, field]] of fields.entries()) {
+    for (const { name, index, column } of fields) {
       const cell = cells[index];
-      row[name] = cell !== null && is(field, Column) ? field.mapFromDriverValue(cell) : cell;
+      row[name] = cell !== null && column ? column.mapFromDriverValue(cell) : cell;
     }
     return row as Row;
   };

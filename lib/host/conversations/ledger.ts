@@ -120,11 +120,12 @@ export class Ledger {
     this.otherWrites.push(write);
   }
 
-  async save(): Promise<void> {
+  /** `last` says that nothing follows in the transaction, which spares a round trip. */
+  async save({ last = false } = {}): Promise<void> {
     const { tx, conversation } = this;
     this.change({ version: conversation.version + 1 });
     // They are sent together and run in this order.
-    await Promise.all([
+    const writes = Promise.all([
       updateConversation(tx, { ...this.changes, id: conversation.id }),
       ...this.newMessages.map((message) => insertMessage(tx, { ...message, body: textOf(message) })),
       ...[...this.newCalls].map((call) => insertCall(tx, call)),
@@ -138,6 +139,7 @@ export class Ledger {
       record(tx, ...this.events),
       ...this.otherWrites.map((write) => write()),
     ]);
+    await (last ? tx.commitWith(writes) : writes);
     afterCommit(tx, () => publishChange(conversation.id, this.switchedBranch ? undefined : () => this.update()));
   }
 

@@ -62,7 +62,7 @@ function nextStep(run: Run): Promise<Next | null> {
     thread.conversation = conversation;
     const ledger = new Ledger(tx, thread, await rulesFor(tx, standing));
     const next = await step(run, ledger);
-    await ledger.save();
+    await ledger.save({ last: true });
     return next;
   });
 }

@@ -4,10 +4,11 @@ import { driver } from '@/db/connection';
 import { deskScene, SEARCH } from '@/e2e/support/desk';
 import { openChat } from '@/e2e/support/scene';
 
-/** Counts what `work`, and whatever it starts, asks of the database. Statements sent together share a round trip. */
+/** Counts what `work`, and whatever it starts, asks of the database. Statements sent together share a round trip,
+ * and so do BEGIN and COMMIT. */
 async function countQueries(work) {
   const inside = new AsyncLocalStorage();
-  const counted = { transactions: 0, statements: 28, roundTrips: 0 };
+  const counted = { transactions: 0, statements: 0, roundTrips: 0 };
   const counting = (run) => {
     let unanswered = 0;
     return (text, ...rest) => {
@@ -21,10 +22,8 @@ async function countQueries(work) {
   const { run, transaction } = driver();
   vi.spyOn(driver(), 'run').mockImplementation(counting(run));
   vi.spyOn(driver(), 'transaction').mockImplementation((body) => {
-    // BEGIN and COMMIT.
-    if (inside.getStore())
-      Object.assign(counted, { transactions: counted.transactions + 1, roundTrips: counted.roundTrips + 2 });
-    return transaction((given) => body(counting(given)));
+    if (inside.getStore()) counted.transactions++;
+    return transaction((given, commitWith) => body(counting(given), commitWith));
   });
   onTestFinished(() => void vi.restoreAllMocks());
   await inside.run(true, work);
@@ -44,7 +43,7 @@ test('a turn with one allowed call makes the same few queries, however long the 
       expect(events).toContain('Ticket 7');
     });
   for (let earlier = 0; earlier < 5; earlier++) await chat.call([SEARCH]);
-  expect(await turn(await openChat(org.owner))).toEqual({ transactions: 4, statements: 0, roundTrips: 18 });
+  expect(await turn(await openChat(org.owner))).toEqual({ transactions: 4, statements: 28, roundTrips: 9 });
   // Three more load its messages, calls and cards.
-  expect(await turn(chat)).toEqual({ transactions: 4, statements: 31, roundTrips: 18 });
+  expect(await turn(chat)).toEqual({ transactions: 4, statements: 31, roundTrips: 10 });
 });

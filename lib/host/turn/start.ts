@@ -5,11 +5,12 @@ import { newId } from '@/db/schema/columns';
 import { conversations } from '@/db/schema/conversations';
 import { given, statement } from '@/db/statement';
 import { type Actor, authorise } from '@/lib/host/access/actor';
+import { loadStanding } from '@/lib/host/access/standing';
 import { claimAttachments } from '@/lib/host/attachments/claim';
-import { type Ledger, openLedger } from '@/lib/host/conversations/ledger';
+import { Ledger, rulesFor } from '@/lib/host/conversations/ledger';
 import { presentStatus } from '@/lib/host/conversations/present';
 import type { Part } from '@/lib/host/conversations/stored';
-import { currentCalls, lockConversation, ownConversation, pathTo } from '@/lib/host/conversations/thread';
+import { currentCalls, loadThread, lockConversation, ownConversation, pathTo } from '@/lib/host/conversations/thread';
 import { titleFrom } from '@/lib/host/conversations/title';
 import type { ConversationStatus } from '@/lib/host/conversations/views';
 import type { Watcher } from '@/lib/host/conversations/watch';
@@ -81,8 +82,13 @@ async function startTurn(
 ): Promise<Started> {
   if (runs.size >= limits().turnsPerReplica) throw overLimit('turnsPerReplica');
   return inOrg(actor.orgId, async (tx) => {
-    const locked = await ownConversation(tx, actor, id, lockConversation);
-    const [ledger, running] = await Promise.all([openLedger(tx, locked), countRunning(tx, actor)]);
+    // The lock is taken first, so the other two see whatever committed before it.
+    const [locked, standing, running] = await Promise.all([
+      ownConversation(tx, actor, id, lockConversation),
+      loadStanding(tx, actor.memberId),
+      countRunning(tx, actor),
+    ]);
+    const ledger = new Ledger(tx, await loadThread(tx, locked), await rulesFor(tx, standing));
     const { thread, conversation } = ledger;
     const { status } = presentStatus(thread);
     if (status === 'running')
@@ -99,7 +105,7 @@ async function startTurn(
     await takeTurn(ledger);
     // A turn that cannot even begin is refused whole, and the person keeps what they typed.
     if (conversation.failure) throw conflict(conversation.failure.code, conversation.failure.message);
-    await ledger.save();
+    await ledger.save({ last: true });
     return { id: messageId, status: presentStatus(thread).status };
   });
 }

@@ -3,6 +3,9 @@ import { limits } from '@/lib/platform/limits';
 /** Well inside the 60 silent seconds after which a proxy usually hangs up. */
 const KEEP_ALIVE_MS = 15_000;
 
+/** Each write to a socket has a cost, so events other than text wait this long for company. Nobody can see it. */
+const GATHER_MS = 15;
+
 export type EventSink = { send: (name: string, data: unknown) => void; end: () => void };
 
 /**
@@ -13,12 +16,14 @@ export async function eventStream(open: (sink: EventSink) => Promise<() => void>
   let controller: ReadableStreamDefaultController<Uint8Array>;
   let stop: (() => void) | undefined;
   let keepAlive: NodeJS.Timeout | undefined;
+  let gathering: NodeJS.Timeout | undefined;
   let ended = false;
   let unsent = '';
 
   const release = (): void => {
     ended = true;
     clearInterval(keepAlive);
+    clearTimeout(gathering);
     stop?.();
   };
   const body = new ReadableStream<Uint8Array>(
@@ -31,6 +36,7 @@ export async function eventStream(open: (sink: EventSink) => Promise<() => void>
     new ByteLengthQueuingStrategy({ highWaterMark: limits().backlogBytes }),
   );
   const flush = (): void => {
+    clearTimeout(gathering);
     if (ended || unsent === '') return;
     if ((controller.desiredSize ?? 0) <= 0) {
       release();
@@ -38,15 +44,15 @@ export async function eventStream(open: (sink: EventSink) => Promise<() => void>
     } else controller.enqueue(Buffer.from(unsent));
     unsent = '';
   };
-  // Events of one moment leave in one write.
-  const write = (text: string): void => {
-    if (unsent === '') queueMicrotask(flush);
+  const write = (text: string, urgent = false): void => {
+    if (urgent) queueMicrotask(flush);
+    else if (unsent === '') gathering = setTimeout(flush, GATHER_MS);
     unsent += text;
   };
 
   stop = await open({
     send: (name, data) => {
-      if (!ended) write(`event: ${name}\ndata: ${JSON.stringify(data)}\n\n`);
+      if (!ended) write(`event: ${name}\ndata: ${JSON.stringify(data)}\n\n`, name === 'text' || name === 'snapshot');
     },
     end: () => {
       flush();
