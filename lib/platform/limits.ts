@@ -51,7 +51,7 @@ const LIMITS = {
   backlogBytes: [MiB, 'A slow reader’s backlog'],
   signInAttempts: [10, 'Failed sign-ins for one address'],
   signInWindowMs: [15 * MINUTE, 'The time over which failed sign-ins are counted'],
-  passwordChecksWaiting: [64, 'Password checks waiting on one replica'],
+  passwordChecksWaiting: [64, 'Password checks waiting for one organisation'],
   inviteMs: [7 * DAY, 'An invitation’s life'],
   resetMs: [DAY, 'A reset link’s life'],
   tokensPerMember: [100, 'Tokens for one person'],

@@ -37,10 +37,11 @@ export async function completeSetup(input: unknown): Promise<{ slug: string }> {
   if (state === 'wrong-link')
     throw forbidden('Open the setup link that Gatehouse printed when it started.', 'wrong_setup_link');
   const { ownerName, password, ...details } = parse(Setup, input);
-  const hash = await hashPassword(password);
-
   // Every attempt uses the same id, so of two at once the primary key admits one.
-  await inOrg(v4({ random: derivedKey('first-organisation') }), async (tx) => {
+  const orgId = v4({ random: derivedKey('first-organisation') });
+  const hash = await hashPassword(orgId, password);
+
+  await inOrg(orgId, async (tx) => {
     const ownerId = await insertOrg(tx, details, 'first-run setup').catch((error: unknown) => {
       throw isProblem(error) ? alreadyDone() : error;
     });

@@ -25,10 +25,10 @@ export async function changePassword(actor: Caller, input: unknown): Promise<voi
       ] as const,
   );
   if (throttled) throw throttled;
-  if (!(await verifyPassword(current, stored?.hash ?? null))) {
+  if (!(await verifyPassword(actor.orgId, current, stored?.hash ?? null))) {
     throw fieldProblem(422, 'wrong_password', 'current', 'That is not your current password.');
   }
-  const hash = await hashPassword(password);
+  const hash = await hashPassword(actor.orgId, password);
   await inOrg(actor.orgId, async (tx) => {
     await savePassword(tx, actor.memberId, hash, actor.sessionId);
     await forgetAttempts(tx, actor.email);

@@ -27,7 +27,7 @@ export async function signInWithLink(attempt: Attempt, input: unknown): Promise<
   const { kind, memberId, email } = link;
   // Recovery is the way in when the provider itself is what broke.
   if (sso?.mode === 'only' && kind !== 'recovery') throw ssoOnlyProblem();
-  const hash = await hashPassword(password);
+  const hash = await hashPassword(orgId, password);
 
   return inOrg(orgId, async (tx) => {
     const [used] = await tx

@@ -32,7 +32,7 @@ export async function signInWithPassword(attempt: Attempt, input: unknown): Prom
     async (tx) => [await countAttempt(tx, email), await passwordOf(tx, email)] as const,
   );
   if (throttled) throw throttled;
-  const matches = await verifyPassword(password, account?.hash ?? null);
+  const matches = await verifyPassword(entrance.orgId, password, account?.hash ?? null);
 
   const secret = await inOrg(entrance.orgId, async (tx) => {
     // The password may have been reset while it was being checked.
