@@ -67,14 +67,15 @@ export const auditRoutes: Route[] = [
     path: 'audit/export',
     summary: 'Export sealed events, payloads and checkpoints as JSON Lines',
     query: ExportQuery,
-    handle: async ({ actor, query }) => downloadResponse(await exportSealed(actor, query)),
+    handle: async ({ request, actor, query }) => downloadResponse({ request, actor }, await exportSealed(actor, query)),
   }),
   orgRoute({
     ...reading,
     path: 'audit/export.csv',
     summary: 'Export a filtered view as CSV',
     query: Filters,
-    handle: async ({ actor, query }) => downloadResponse(await exportEventsCsv(actor, query)),
+    handle: async ({ request, actor, query }) =>
+      downloadResponse({ request, actor }, await exportEventsCsv(actor, query)),
   }),
   orgRoute({
     ...reading,
@@ -86,20 +87,23 @@ export const auditRoutes: Route[] = [
     ...reading,
     path: 'audit/key',
     summary: 'Download the public key that checkpoints are signed with',
-    handle: async ({ actor }) => {
+    handle: async ({ request, actor }) => {
       const { publicKey } = await getIntegrity(actor);
       const name = `${actor.orgSlug}-audit-key.pem`;
-      return downloadResponse({ name, mediaType: 'application/x-pem-file', chunks: [publicKey] });
+      return downloadResponse({ request, actor }, { name, mediaType: 'application/x-pem-file', chunks: [publicKey] });
     },
   }),
   orgRoute({
     ...reading,
     path: 'audit/checkpoint',
     summary: 'Download a checkpoint that covers everything so far',
-    handle: async ({ actor }) => {
+    handle: async ({ request, actor }) => {
       const checkpoint = await currentCheckpoint(actor);
       const name = `${actor.orgSlug}-checkpoint-${checkpoint.lastSeq}.json`;
-      return downloadResponse({ name, mediaType: 'application/json', chunks: [`${JSON.stringify(checkpoint)}\n`] });
+      return downloadResponse(
+        { request, actor },
+        { name, mediaType: 'application/json', chunks: [`${JSON.stringify(checkpoint)}\n`] },
+      );
     },
   }),
   orgRoute({
@@ -113,7 +117,7 @@ export const auditRoutes: Route[] = [
     ...reading,
     path: 'audit/access.csv',
     summary: 'Export who can reach what as CSV',
-    handle: async ({ actor }) => downloadResponse(await exportAccessReport(actor)),
+    handle: async ({ request, actor }) => downloadResponse({ request, actor }, await exportAccessReport(actor)),
   }),
   ...deliveryRoutes,
   ...retentionRoutes,

@@ -144,3 +144,24 @@ test('the access report says who can reach what', async () => {
     'owner@example.com wiki search allow',
   ]);
 });
+
+test.each([
+  ['audit/export', 'is deactivated', (api, id) => api.post(`members/${id}/deactivate`)],
+  ['audit/export.csv', 'is deactivated', (api, id) => api.post(`members/${id}/deactivate`)],
+  ['audit/access.csv', 'becomes a member', (api, id) => api.patch(`members/${id}`, { role: 'member' })],
+  ['audit/export', 'may no longer read restricted data', (api, id) => api.patch(`members/${id}`, { role: 'admin' })],
+])('%s breaks off when its reader %s', async (path, _, change) => {
+  const org = await testOrg();
+  const auditor = await org.addMember({ role: 'auditor' });
+  await sealed(org, { ...note(0), payload: { text: 'x'.repeat(70_000) } }, note(1));
+  const begin = async ({ api }) => {
+    const reader = (await api.fetch('GET', path)).body.getReader();
+    await reader.read();
+    return reader;
+  };
+  const [theirs, owners] = [await begin(auditor), await begin(org.owner)];
+  await change(org.owner.api, auditor.actor.memberId);
+  await expect(theirs.read()).rejects.toThrow('The download failed.');
+  expect((await owners.read()).done).toBe(false);
+  await owners.cancel();
+});
