@@ -132,3 +132,19 @@ test('nothing typed as an address keeps another’s failures out of the audit, o
   expect((await org.owner.api.get(`audit?type=sign-in.failed&q=${ada.id}`)).items).toHaveLength(1);
   expect([401, 422]).toContain(await fail('a\0@example.com'));
 });
+
+test('a token outlives a password reset and the token that made it, but not deactivation', async () => {
+  const org = await testOrg();
+  const ada = await joinedMember(org);
+  const terms = { name: 'Script', scopes: ['self'] };
+  const bearing = ({ token }) => ({ authorization: `Bearer ${token}` });
+  const { api } = visitor(org);
+  const first = await ada.api.post('my/tokens', terms);
+  const second = await api.post('my/tokens', terms, bearing(first));
+  const statusOf = async (token) => (await api.send('GET', 'my/profile', undefined, bearing(token))).status;
+  await ada.api.delete(`my/tokens/${first.id}`);
+  await acceptInvite((await org.owner.api.post(`members/${ada.id}/link`)).url, { transport: inProcess });
+  expect([await statusOf(first), await statusOf(second)]).toEqual([401, 200]);
+  for (const step of ['deactivate', 'reactivate']) await org.owner.api.post(`members/${ada.id}/${step}`);
+  expect(await statusOf(second)).toBe(401);
+});
