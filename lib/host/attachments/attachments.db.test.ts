@@ -2,9 +2,9 @@ import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { attachments } from '@/db/schema/attachments';
-import { answerOf, callsOf, newChat } from '@/e2e/models/chat';
 import { pdf, png } from '@/e2e/models/files';
 import { setUp } from '@/e2e/models/set-up';
+import { answerOf, callsOf, newChat } from '@/e2e/support/conversation';
 import { testOrg } from '@/e2e/support/org';
 import { deleteAbandonedUploads } from './jobs';
 

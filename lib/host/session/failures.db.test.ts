@@ -1,22 +1,16 @@
 import { sql } from 'drizzle-orm';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { servers } from '@/db/schema/servers';
+import { withLimits } from '@/e2e/support/client';
 import { calling, servedOrg, use } from '@/e2e/support/served-org';
-import { limits } from '@/lib/platform/limits';
 
 const tools = { search: {} };
 const health = async (org, slug) => (await org.api.get(`servers/${slug}`)).health;
 const onCall = (respond) => (_, method) => (method === 'tools/call' ? respond() : undefined);
 const never = () => new Promise(() => {});
 
-function lowerLimits(values) {
-  const before = { ...limits() };
-  Object.assign(limits(), values);
-  onTestFinished(() => void Object.assign(limits(), before));
-}
-
-test('invariant 11: a server that hangs, floods, babbles or dies costs only its own call', async () => {
+test('a server that hangs, floods, babbles or dies costs only its own call', async () => {
   const org = await servedOrg();
   const json = { headers: { 'content-type': 'application/json' } };
   const flood = () => new Response(new ReadableStream({ pull: (out) => out.enqueue(Buffer.alloc(65_536, ' ')) }), json);
@@ -25,7 +19,7 @@ test('invariant 11: a server that hangs, floods, babbles or dies costs only its 
   await org.publish('babbles', { era: 'legacy', tools, intercept: onCall(() => new Response('{"jsonrpc', json)) });
   await (await org.publish('dead', { era: 'legacy', tools })).close();
   const good = await org.publish('good', { era: 'modern', tools });
-  lowerLimits({ callMs: 2000, resultBytes: 1024 * 1024 });
+  withLimits({ callMs: 2000, resultBytes: 1024 * 1024 });
 
   const chat = await org.chat.say(
     calling('hangs__search', 'floods__search', 'babbles__search', 'dead__search', 'good__search'),
@@ -37,7 +31,7 @@ test('invariant 11: a server that hangs, floods, babbles or dies costs only its 
   expect(good.calls()).toHaveLength(2);
 });
 
-test('invariant 11: calls past a stuck server’s limit are refused by name, and Stop frees its places', async () => {
+test('calls past a stuck server’s limit are refused by name, and Stop frees its places', async () => {
   const org = await servedOrg();
   const cancelled = [];
   const wait = {
@@ -45,7 +39,7 @@ test('invariant 11: calls past a stuck server’s limit are refused by name, and
   };
   const stuck = await org.publish('stuck', { era: 'legacy', tools: { wait, search: {} } });
   await org.publish('good', { era: 'modern', tools });
-  lowerLimits({ parallelCallsPerServer: 2 });
+  withLimits({ parallelCallsPerServer: 2 });
 
   await org.chat.post(calling('stuck__wait', 'stuck__wait'));
   await expect.poll(() => stuck.calls().length).toBe(2);

@@ -3,7 +3,7 @@ import { servedOrg, use } from '@/e2e/support/served-org';
 
 const headers = { 'X-User': '{{member.email}}' };
 
-test('invariant 8: each person has their own session with a server, in each organisation', async () => {
+test('each person has their own session with a server, in each organisation', async () => {
   const [org, other] = [await servedOrg(), await servedOrg()];
   const ada = await org.addMember({ email: 'ada@example.com' });
   const server = await org.publish('desk', { era: 'legacy', tools: { search: {} } }, { headers });
@@ -23,7 +23,7 @@ test('invariant 8: each person has their own session with a server, in each orga
   expect(new Set(seen.map(String)).size).toBe(3);
 });
 
-test('invariant 8: servers with one name, tool name and schema id share no list, validator or call', async () => {
+test('servers with one name, tool name and schema id share no list, validator or call', async () => {
   const org = await servedOrg();
   const twin = (required, text) => ({
     era: 'modern',
@@ -40,7 +40,7 @@ test('invariant 8: servers with one name, tool name and schema id share no list,
   expect([lax.calls().length, strict.calls().length]).toEqual([1, 0]);
 });
 
-test('invariant 8: what a server lists for an admin is not shown to another member', async () => {
+test('what a server lists for an admin is not shown to another member', async () => {
   const org = await servedOrg();
   const ada = await org.addMember({ email: 'ada@example.com' });
   async function intercept(request, method) {

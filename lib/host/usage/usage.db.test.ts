@@ -2,8 +2,8 @@ import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { spending } from '@/db/schema/usage';
-import { answerOf, newChat } from '@/e2e/models/chat';
 import { setUp } from '@/e2e/models/set-up';
+import { answerOf, newChat } from '@/e2e/support/conversation';
 import { priced } from './usage';
 
 /** Each step costs 1.00. */
