@@ -18,13 +18,15 @@ export async function purgePayloads(orgId: string, erasureId: string, afterId: s
       from audit_events e join audit_seals s on s.org_id = e.org_id and s.event_id = e.id
       where e.org_id = ${orgId} and e.id = ${erasureId}
     ), page as (
-      select e.id, e.at, e.actor_id, coalesce(e.conversation_id, e.call_id) as place from audit_events e
+      select e.id, e.at, e.actor_id, e.type, e.subject, coalesce(e.conversation_id, e.call_id) as place
+      from audit_events e
       where e.org_id = ${orgId} and e.at < (select before from erasure) ${resume}
       order by e.at, e.id limit ${sql.raw(String(PAGE))}
     ), deleted as (
       delete from audit_payloads where org_id = ${orgId} and event_id = any (array(
         select page.id from page, erasure
-        where erasure.member is null or (page.actor_id = erasure.member and page.place is not null)))
+        where erasure.member is null or (page.actor_id = erasure.member and page.place is not null)
+          or (page.type = 'approval.answered' and page.subject = erasure.member::text)))
     )
     select id from page order by at desc, id desc limit 1`);
   return last?.id ?? null;

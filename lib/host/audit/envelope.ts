@@ -38,12 +38,16 @@ export function envelopeOf(row: EventRow): Envelope {
   return { v: version, id, at: at.toISOString(), type, actor: actorId, ...Object.fromEntries(present) };
 }
 
-/** A member's content is what they did in a conversation or a call. Their changes as an admin are the organisation's. */
+/**
+ * A member's content is what they did in a conversation or a call, and approvers' answers whose subject they are.
+ * Their changes as an admin are the organisation's.
+ */
 export function covers(
   scope: ErasureScope,
-  event: Pick<Envelope, 'at' | 'actor' | 'conversationId' | 'callId'>,
+  event: Pick<Envelope, 'at' | 'type' | 'actor' | 'subject' | 'conversationId' | 'callId'>,
 ): boolean {
   if (event.at >= scope.before) return false;
+  if (event.type === 'approval.answered' && event.subject === scope.member) return true;
   return (
     scope.member === null || (event.actor === scope.member && (event.conversationId ?? event.callId) !== undefined)
   );

@@ -111,6 +111,30 @@ test('erasing a person leaves their words in no table, and everyone else’s alo
   expect(await verifyInPlace(org.owner)).toMatchObject({ fault: { code: 'payload_missing', eventId: owners.id } });
 });
 
+test('an erasure covers answers whose subject is the person, and no other event about them', async () => {
+  const org = await testOrg();
+  const [kim, lee] = [await org.addMember(), await org.addMember()];
+  const about = ({ actor }, type, note) => ({
+    type,
+    actor: org.owner.actor,
+    subject: actor.memberId,
+    payload: { note },
+  });
+  await sealed(
+    org,
+    about(kim, 'approval.answered', 'ON-KIM'),
+    about(lee, 'approval.answered', 'ON-LEE'),
+    about(kim, 'member.changed', 'ROLE'),
+  );
+  await org.owner.api.post('erasures', { member: kim.actor.email });
+  const lines = await exportOf(org.owner);
+  expect(lines.flatMap(({ payload }) => payload?.note ?? []).sort()).toEqual(['ON-LEE', 'ROLE']);
+  expect(await verify(lines)).toMatchObject({ intact: true, payloads: { erased: 1 } });
+  const role = lines.find(({ payload }) => payload?.note === 'ROLE');
+  await asAdministrator`delete from audit_payloads where event_id = ${role.id}`;
+  expect(await verifyInPlace(org.owner)).toMatchObject({ fault: { code: 'payload_missing', eventId: role.id } });
+});
+
 test('only an owner erases, and a mistyped period or person is refused', async () => {
   const org = await testOrg();
   const { api } = await org.addMember({ role: 'admin' });

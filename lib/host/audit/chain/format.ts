@@ -49,6 +49,7 @@ export const EventLine = z.looseObject({
   at: z.string(),
   type: z.string(),
   actor: z.string().nullable(),
+  subject: z.string().optional(),
   conversationId: z.string().optional(),
   callId: z.string().optional(),
   restricted: z.boolean().optional(),

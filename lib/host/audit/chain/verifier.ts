@@ -117,7 +117,9 @@ export class Verifier {
   }
 
   private wasErased(line: EventLine): boolean {
-    return [this.erasures.get(null), this.erasures.get(line.actor)].some((scope) => scope && covers(scope, line));
+    return [null, line.actor, line.subject ?? null]
+      .map((member) => this.erasures.get(member))
+      .some((scope) => scope && covers(scope, line));
   }
 
   private checkpoint(checkpoint: Checkpoint): Fault | null {
