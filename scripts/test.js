@@ -2,7 +2,7 @@ import { buildApp, buildCommand } from './steps/build.js';
 import { provideChromium } from './steps/chromium.js';
 import { install } from './steps/install.js';
 import { findPostgres, startPostgres } from './steps/postgres.js';
-import { fail, run, say } from './steps/run.js';
+import { fail, run, runTogether, say } from './steps/run.js';
 
 async function providePostgres() {
   if (process.env.TEST_DATABASE_URL) return say('Using the PostgreSQL in TEST_DATABASE_URL.');
@@ -28,5 +28,10 @@ step('Lint', 'biome', ['check', '.']);
 step('Types', 'tsc', ['--noEmit']);
 await buildCommand();
 await buildApp();
-step('Unit and database tests', 'vitest', ['run']);
+say('\n== Unit and database tests');
+// Each database's tests share one host and run in turn, so the two databases take a core each.
+await runTogether('vitest', [
+  ['run', '--project=embedded'],
+  ['run', '--project=!embedded'],
+]);
 step('Browser and process tests', 'playwright', ['test']);

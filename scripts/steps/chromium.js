@@ -3,8 +3,12 @@ import { findProgram } from './find-program.js';
 import { fail, say, succeeds } from './run.js';
 
 /** The Chromium in CHROMIUM_PATH or on PATH. Without one, Playwright uses its own download. */
+/** The headless shell is the same engine without the browser's own interface, and takes much less CPU. */
 export function findChromium() {
-  return process.env.CHROMIUM_PATH || findProgram(['chromium', 'chromium-browser', 'google-chrome']);
+  return (
+    process.env.CHROMIUM_PATH ||
+    findProgram(['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'])
+  );
 }
 
 function installFromDistribution() {

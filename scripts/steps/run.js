@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { delimiter, join, resolve } from 'node:path';
 
 export const root = resolve(import.meta.dirname, '../..');
@@ -13,21 +14,37 @@ export function fail(message) {
   process.exit(1);
 }
 
-/** Runs a program in the checkout, with the installed tools on its PATH, and says whether it succeeded. */
-export function succeeds(program, args, { env, ...options } = {}) {
+/** Programs run in the checkout, with the installed tools on their PATH. */
+function inCheckout({ env, ...options } = {}) {
   const PATH = [join(root, 'node_modules/.bin'), process.env.PATH].join(delimiter);
-  const { status } = spawnSync(program, args, {
+  return {
     cwd: root,
     stdio: 'inherit',
     shell: process.platform === 'win32',
     env: { ...process.env, PATH, NEXT_TELEMETRY_DISABLED: '1', ...env },
     ...options,
-  });
-  return status === 0;
+  };
+}
+
+const stop = (program, args) => fail(`Stopped, because \`${[program, ...args].join(' ')}\` failed.`);
+
+export function succeeds(program, args, options) {
+  return spawnSync(program, args, inCheckout(options)).status === 0;
 }
 
 export function run(program, args, options) {
-  if (!succeeds(program, args, options)) fail(`Stopped, because \`${[program, ...args].join(' ')}\` failed.`);
+  if (!succeeds(program, args, options)) stop(program, args);
+}
+
+/** Runs a program once for each list of arguments, all at once. They write to pipes, so none redraws the terminal. */
+export async function runTogether(program, argumentLists) {
+  const exits = argumentLists.map((args) => {
+    const child = spawn(program, args, inCheckout({ stdio: ['ignore', 'pipe', 'inherit'] }));
+    child.stdout.pipe(process.stdout);
+    return once(child, 'close');
+  });
+  const failed = (await Promise.all(exits)).findIndex(([code]) => code !== 0);
+  if (failed >= 0) stop(program, argumentLists[failed]);
 }
 
 export const TO_STDERR = { stdio: ['ignore', 2, 2] };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { setupLink } from '@/lib/host/orgs/setup';
 import { startHost } from '@/lib/host/start';
 import { limits } from '@/lib/platform/limits';
@@ -15,6 +16,8 @@ async function startTelemetry(): Promise<(() => Promise<void>) | undefined> {
 }
 
 export async function serve({ development }: { development: boolean }): Promise<void> {
+  // On a large machine V8 lets garbage grow to four times the live heap before it collects any.
+  setFlagsFromString('--heap-growing-percent=50');
   // Reading them checks them.
   const { host, port, url } = settings();
   limits();

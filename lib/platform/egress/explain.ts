@@ -1,7 +1,7 @@
 import { limits } from '../limits';
 import { tooLarge } from './refusal';
 
-export type NetworkProblem = {
+type NetworkProblem = {
   code: string;
   message: string;
   /** For `egress_refused`: the entry that would allow it. */

@@ -1,6 +1,6 @@
 import { allowanceFor, type Target } from './addresses';
 
-export type EgressCode = 'egress_refused' | 'invalid_url' | 'too_many_redirects' | 'too_large';
+type EgressCode = 'egress_refused' | 'invalid_url' | 'too_many_redirects' | 'too_large';
 
 /** Recognised by its code: `instanceof` fails across Next's copies of a module. */
 export class EgressError extends Error {
