@@ -7,7 +7,7 @@ import { driver } from './connection';
 // Signals are hints that something changed. They can be lost, so whoever listens must also read the tables on a timer.
 
 const CHANNEL = 'gatehouse';
-const BATCH_MS = 15;
+const BATCH_MS = 40;
 /** A notification holds at most 8,000 bytes. */
 const BATCH_SIZE = 50;
 

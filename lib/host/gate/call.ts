@@ -70,7 +70,8 @@ export function closePending(
   recordAbout(ledger, call, {
     type: CLOSING_EVENTS[pending.detail.kind],
     actor: answer,
-    subject: pending.id,
+    // An approver's answer names the requester, so that erasing them erases its note.
+    subject: pending.group ? ledger.rules.standing.memberId : pending.id,
     outcome: state,
     payload: { waitedFor: pending.detail.kind, group: pending.group, note, remembered, response },
   });

@@ -135,6 +135,31 @@ test('an erasure covers answers whose subject is the person, and no other event 
   expect(await verifyInPlace(org.owner)).toMatchObject({ fault: { code: 'payload_missing', eventId: role.id } });
 });
 
+test('erasing a person erases the notes that approvers wrote on their calls', async () => {
+  const { org, api } = await deskScene({
+    groups: ['finance'],
+    rules: { reply: { effect: 'write', approvers: 'finance' } },
+  });
+  const approver = await org.addMember({ groups: ['finance'] });
+  const kim = await org.addMember();
+  for (const [person, decision, note] of [
+    [kim, 'approve', 'ABOUT-KIM'],
+    [kim, 'deny', 'ABOUT-KIM'],
+    [org.owner, 'approve', 'ABOUT-OWNER'],
+  ]) {
+    const chat = await openChat(person);
+    await chat.answer((await chat.call([REPLY])).pending[0], 'approve');
+    const [card] = (await approver.api.get('approvals')).items;
+    await approver.api.post(`approvals/${card.id}`, { decision, note });
+    await chat.rest();
+  }
+  expect(await tablesWith(org, 'ABOUT-KIM')).toContain('audit_payloads');
+  await api.post('erasures', { member: kim.actor.email });
+  expect(await tablesWith(org, 'ABOUT-KIM')).toEqual([]);
+  expect(await tablesWith(org, 'ABOUT-OWNER')).toContain('audit_payloads');
+  expect(await verify(await exportOf(org.owner))).toMatchObject({ intact: true });
+});
+
 test('only an owner erases, and a mistyped period or person is refused', async () => {
   const org = await testOrg();
   const { api } = await org.addMember({ role: 'admin' });
