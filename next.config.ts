@@ -21,7 +21,13 @@ const config: NextConfig = {
     },
   ],
   agentRules: false,
-  experimental: { agentUpgrade: false, turbopackSourceMaps: false, turbopackInputSourceMaps: false },
+  experimental: {
+    // A page's code is loaded when it is first asked for. Most replicas never serve most of the console.
+    preloadEntriesOnStart: false,
+    agentUpgrade: false,
+    turbopackSourceMaps: false,
+    turbopackInputSourceMaps: false,
+  },
 };
 
 export default config;

@@ -5,8 +5,6 @@ import { startMcpServer } from './mcp-server';
 import { startModel } from './model-server';
 import { testOrg } from './org';
 
-export { latch } from './latch';
-
 /** A model that does as the message says. A message is a JSON list of steps, each a list of `[name, arguments]`. */
 export function obedient({ messages, lastUserText, results }) {
   const script = /\[\[.*\]\]/s.exec(lastUserText)?.[0];

@@ -41,6 +41,9 @@ export function buildCommand() {
       outdir: folder,
       bundle: true,
       splitting: true,
+      // V8 keeps the source in memory. Names stay, for the sake of stack traces.
+      minifyWhitespace: true,
+      lineLimit: 200,
       format: 'esm',
       platform: 'node',
       // A package's UMD build hides its imports from the bundler.

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { newChat } from '@/e2e/models/chat';
 import { setUp } from '@/e2e/models/set-up';
+import { newChat } from '@/e2e/support/conversation';
 
 test('a turn that got no answer leaves a history in which the roles still alternate', async () => {
   const { api, steps } = await setUp({

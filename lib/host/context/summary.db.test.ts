@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { summaries } from '@/db/schema/summaries';
-import { answerOf, callsOf, newChat } from '@/e2e/models/chat';
 import { setUp } from '@/e2e/models/set-up';
+import { answerOf, callsOf, newChat } from '@/e2e/support/conversation';
 
 const filler = 'Some words about the weather. '.repeat(130);
 const isSummary = ({ system }) => system.startsWith('Summarise');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { answerOf, callsOf, newChat } from '@/e2e/models/chat';
 import { setUp } from '@/e2e/models/set-up';
+import { answerOf, callsOf, newChat } from '@/e2e/support/conversation';
 
 const takes = (...names) => ({
   type: 'object',

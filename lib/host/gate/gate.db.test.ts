@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { amendPolicy, deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
-import { latch, openChat } from '@/e2e/support/scene';
+import { latch } from '@/e2e/support/latch';
+import { openChat } from '@/e2e/support/scene';
 
 test('two servers that report one name, and both have search, each get their own call', async () => {
   const { chat, servers } = await deskScene();

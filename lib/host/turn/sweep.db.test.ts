@@ -2,7 +2,8 @@ import { eq, sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { conversations } from '@/db/schema/conversations';
-import { latch, obedient, scene } from '@/e2e/support/scene';
+import { latch } from '@/e2e/support/latch';
+import { obedient, scene } from '@/e2e/support/scene';
 import { sweepTurns } from './sweep';
 
 test('a turn that loses its replica again and again is given up, and the conversation goes on', async () => {

@@ -1,16 +1,11 @@
 import { sql } from 'drizzle-orm';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
+import { withLimits } from '@/e2e/support/client';
 import { deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
+import { latch } from '@/e2e/support/latch';
 import { testOrg } from '@/e2e/support/org';
-import { latch, listen, obedient, openChat, scene } from '@/e2e/support/scene';
-import { limits } from '@/lib/platform/limits';
-
-function lowerLimits(lower) {
-  const before = { ...limits() };
-  Object.assign(limits(), lower);
-  onTestFinished(() => void Object.assign(limits(), before));
-}
+import { listen, obedient, openChat, scene } from '@/e2e/support/scene';
 
 /** A model that stops in mid-answer until the test lets it go on. */
 async function halting() {
@@ -118,14 +113,14 @@ test.each([
   ['stepsPerTurn', 3, 3],
   ['callsPerTurn', 2, 2],
 ])('a model that never stops calling meets %s', async (name, limit, sent) => {
-  lowerLimits({ [name]: limit });
+  withLimits({ [name]: limit });
   const { chat, servers } = await deskScene({ model: () => ({ calls: [{ name: 'desk__search' }] }) });
   expect((await chat.say('Go')).failure).toMatchObject({ code: 'over_limit' });
   expect(servers.desk.calls()).toHaveLength(sent);
 });
 
 test.each(['turnsPerMember', 'turnsPerOrganisation'])('%s refuses a further turn until one ends', async (limit) => {
-  lowerLimits({ [limit]: 1 });
+  withLimits({ [limit]: 1 });
   const { chat, org, api, goOn } = await halting();
   const other = await openChat(org.owner);
   await chat.post('One');

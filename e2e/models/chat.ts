@@ -1,1 +1,0 @@
-export { answerOf, callsOf, newChat } from '../support/conversation';
