@@ -34,6 +34,10 @@ export async function verifyPassword(orgId: string, password: string, hash: stri
     return false;
   }
   const [, N, r, p, salt = '', key = ''] = hash.split('$');
-  const derived = await derive(orgId, password, Buffer.from(salt, 'base64url'), { N: Number(N), r: Number(r), p: Number(p) });
+  const derived = await derive(orgId, password, Buffer.from(salt, 'base64url'), {
+    N: Number(N),
+    r: Number(r),
+    p: Number(p),
+  });
   return timingSafeEqual(derived, Buffer.from(key, 'base64url'));
 }
