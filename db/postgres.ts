@@ -28,9 +28,12 @@ async function probe(url: string, setting: string): Promise<{ pooled: boolean }>
   let sql: postgres.Sql | undefined;
   try {
     sql = connect(url, { max: 1, prepare: false, fetch_types: false });
-    const rows = await sql`select pg_backend_pid() as pid, current_setting('server_version_num')::int / 10000 as major`;
+    const rows = await sql`select pg_backend_pid() as pid, current_setting('server_version_num')::int / 10000 as major,
+      current_setting('server_encoding') as encoding`;
     if (rows[0]?.major < OLDEST_VERSION)
       throw new Error(`it is version ${rows[0]?.major}, and ${OLDEST_VERSION} or later is needed`);
+    if (rows[0]?.encoding !== 'UTF8')
+      throw new Error(`its encoding is ${rows[0]?.encoding}, and it must be created with ENCODING 'UTF8'`);
     // A pooler greets each client with a process id of its own making.
     return { pooled: rows[0]?.pid !== rows.state.pid };
   } catch (error) {

@@ -66,6 +66,18 @@ test('a taken port and a second process on the data folder are refused, and a ki
   await app.close();
 });
 
+test('a database that cannot hold every script is refused', async ({ database }) => {
+  test.skip(database !== 'postgres', 'PostgreSQL is not installed');
+  const url = new URL(process.env.TEST_DATABASE_URL);
+  const admin = postgres(url.href, { max: 1 });
+  await admin`create database latin_only encoding 'LATIN1' locale 'C' template template0`;
+  url.pathname = 'latin_only';
+  await expectRefusal({ DATABASE_URL: url.href, GATEHOUSE_SECRET: SECRET }, /encoding is LATIN1.*'UTF8'/).finally(
+    () => admin`drop database latin_only`,
+  );
+  await admin.end();
+});
+
 test('on PostgreSQL, a wrong secret and a newer database are refused, and readiness follows the database', async ({
   database,
 }) => {

@@ -52,11 +52,13 @@ test('the list puts pinned conversations first, and pages', async () => {
 test('search finds words in any case or script, in the person’s own conversations only', async () => {
   const { chat, org, api } = await scene();
   await chat.say('First');
-  await chat.say('Die GRÖSSE des Druckers ist 100% 打印机');
+  await chat.say('Die GRÖSSE des Druckers ist 100% 打印机 ΟΔΟΣ Принтер 🖨');
   await (await openChat(await org.addMember())).say('Druckers');
   const found = async (q) => (await api.get(`conversations?q=${encodeURIComponent(q)}`)).items.map(({ id }) => id);
-  for (const q of [' drucker  grösse ', '打印', '100%']) expect(await found(q), q).toEqual([chat.id]);
-  for (const q of ['1_0', '%%', 'drucker toner', "'; --"]) expect(await found(q), q).toEqual([]);
+  for (const q of [' drucker  grösse ', '打印', '100%', 'οδος', 'пРИНТ', '🖨'])
+    expect(await found(q), q).toEqual([chat.id]);
+  for (const q of ['1_0', '%%', 'drucker toner', "'; --", 'd.e', '[a-z]', '(', '\\'])
+    expect(await found(q), q).toEqual([]);
 });
 
 test('deleting a conversation ends its turn and keeps its audit', async () => {

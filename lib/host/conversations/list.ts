@@ -1,6 +1,7 @@
-import { and, desc, eq, ilike, isNotNull, or, type SQL, sql } from 'drizzle-orm';
+import { and, desc, eq, isNotNull, or, type SQL, sql } from 'drizzle-orm';
 import type { AnyPgColumn } from 'drizzle-orm/pg-core';
 import { z } from 'zod';
+import { contains, positionOf } from '@/db/any-case';
 import { inOrg } from '@/db/in-org';
 import { conversations, messages } from '@/db/schema/conversations';
 import { type Actor, authorise } from '@/lib/host/access/actor';
@@ -19,10 +20,10 @@ const Cursor = z.object({
 
 /** Matching parts of words works in every script, which stemming does not. */
 const hasAll = (column: AnyPgColumn, words: string[]): SQL | undefined =>
-  and(...words.map((word) => ilike(column, `%${word.replace(/[\\%_]/g, '\\$&')}%`)));
+  and(...words.map((word) => contains(column, word)));
 
 function excerptOf(words: string[]): SQL<string | null> {
-  const start = sql`greatest(strpos(lower(messages.body), lower(${words[0]})) - 40, 1)`;
+  const start = sql`greatest(${positionOf(words[0] ?? '', messages.body)} - 40, 1)`;
   return sql`(select substr(messages.body, ${start}, 160) from ${messages}
     where messages.conversation_id = conversations.id and ${hasAll(messages.body, words)} limit 1)`;
 }

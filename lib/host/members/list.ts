@@ -1,5 +1,6 @@
 import { and, arrayContains, eq, gt, sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { contains } from '@/db/any-case';
 import { inOrg } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { type Actor, authorise } from '@/lib/host/access/actor';
@@ -20,7 +21,7 @@ export async function listMembers(actor: Actor, query: unknown): Promise<Page<Me
   const { cursor, limit, q, role, group, status } = parse(MemberQuery, query);
   const which = and(
     cursor ? gt(members.email, cursor) : undefined,
-    q ? sql`strpos(lower(concat_ws(' ', ${members.name}, ${members.email})), lower(${q})) > 0` : undefined,
+    q ? contains(sql`concat_ws(' ', ${members.name}, ${members.email})`, q) : undefined,
     role && eq(members.role, role),
     group ? arrayContains(members.groups, [group]) : undefined,
     status && sql`${memberView.status} = ${status}`,

@@ -172,3 +172,11 @@ test('a token is scoped, expiring, stored hashed and shown once', async () => {
   await inOrg(org.id, (tx) => tx.update(tokens).set({ expiresAt: sql`now()` }));
   expect(await codeOf(reader, 'GET', 'my/profile')).toBe('unauthenticated');
 });
+
+test('the list is searched by part of a name, in any case or script', async () => {
+  const { api } = (await testOrg()).owner;
+  const { id } = await api.post('members', { email: 'eo@example.test', name: 'Élodie Ødegård', role: 'member' });
+  const found = async (q) => (await api.get(`members?q=${encodeURIComponent(q)}`)).items.map((member) => member.id);
+  for (const q of ['élodie', 'ØDEGÅRD', ' EO@example ']) expect(await found(q), q).toEqual([id]);
+  expect(await found('.lodie')).toEqual([]);
+});
