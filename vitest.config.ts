@@ -1,10 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
-const database = (name) => ({
+const database = (name, folders) => ({
   extends: true,
   test: {
     name,
-    include: ['{app,db,lib,e2e}/**/*.db.test.ts'],
+    include: [`{${folders}}/**/*.db.test.ts`],
     globalSetup: 'e2e/support/database.ts',
     setupFiles: 'e2e/support/host.ts',
     // One host serves every file, and each test makes its own organisation.
@@ -26,8 +26,10 @@ export default defineConfig({
         extends: true,
         test: { name: 'unit', include: ['{app,db,lib,e2e}/**/*.test.ts'], exclude: ['**/*.db.test.ts'] },
       },
-      database('embedded'),
-      ...(process.env.TEST_DATABASE_URL ? [database('postgres')] : []),
+      // The host's own tests run on both databases, and the scenarios in e2e on PostgreSQL where there is one.
+      ...(process.env.TEST_DATABASE_URL
+        ? [database('embedded', 'app,db,lib'), database('postgres', 'app,db,lib,e2e')]
+        : [database('embedded', 'app,db,lib,e2e')]),
     ],
   },
 });
