@@ -21,6 +21,14 @@ async function eventually(deadline, ask) {
   return true;
 }
 
+/** The replicas that do not come back. One behind PgBouncer is refused for a second longer than the others. */
+export async function neverReady(replicas) {
+  const deadline = Date.now() + SETTLE_MS;
+  const isReady = async ({ url }) => (await fetch(`${url}/api/health`).catch(() => null))?.ok;
+  const ready = await Promise.all(replicas.map((replica) => eventually(deadline, () => isReady(replica))));
+  return replicas.filter((_, place) => !ready[place]).map(({ url }) => `${url} is not ready`);
+}
+
 async function conversationsOf(send) {
   const ids = [];
   for (let cursor = ''; cursor !== null; ) {
@@ -37,7 +45,6 @@ export async function revisit(senders) {
   const found = { stuck: [], broken: [] };
   const deadline = Date.now() + SETTLE_MS;
   const visit = async (send) => {
-    await eventually(deadline, async () => accepted(await send('GET', 'conversations?limit=1')));
     for (const id of await conversationsOf(send)) {
       const read = async () => (await send('GET', `conversations/${id}`)).body;
       const settled = async () => {

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createOrg } from '../support/app-org';
-import { exportAudit, readRows, revisit, stopReplicas } from './aftermath';
+import { exportAudit, neverReady, readRows, revisit, stopReplicas } from './aftermath';
 import { check } from './check';
 import { startCounterparts } from './counterparts';
 import { dealFaults } from './faults';
@@ -60,6 +60,7 @@ export async function trial(name, deployment, { seed, turns, faults, minutes }) 
   going = false;
   await Promise.all(people);
 
+  const unready = await neverReady(replicas);
   const { stuck, broken } = await revisit(senders);
   const audit = await exportAudit(org.owner.api);
   const crashes = await stopReplicas(
@@ -80,6 +81,7 @@ export async function trial(name, deployment, { seed, turns, faults, minutes }) 
   const enough = turnsSent() >= turns && struck.length >= faults && writes > 0;
   return {
     [`at least ${turns} turns and ${faults} faults in ${minutes} minutes`]: enough ? [] : ['too few'],
+    'every replica became ready again by itself': unready,
     ...check({ journal, rows, verdicts: { chain, stuck, broken, replicas: crashes } }),
   };
 }
