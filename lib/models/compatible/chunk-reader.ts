@@ -1,6 +1,7 @@
 import type { JSONObject } from '@ai-sdk/provider';
 import type { Draft, Listener, ProposedCall, WrittenPart } from '../draft';
 import { parseArguments } from '../parse-arguments';
+import { InlineThinking } from './inline-thinking';
 
 type CallPiece = {
   index?: number;
@@ -32,6 +33,7 @@ const textOf = (value: unknown): string => (typeof value === 'string' ? value : 
 export class ChunkReader {
   private readonly calls = new Map<unknown, ProposedCall>();
   private lastCall: ProposedCall | undefined;
+  private readonly content = new InlineThinking((type, text) => this.write(type, text));
 
   constructor(
     private readonly draft: Draft,
@@ -49,9 +51,14 @@ export class ChunkReader {
     if (!delta) return;
     const field = delta.reasoning_content ? 'reasoning_content' : 'reasoning';
     this.write('reasoning', delta[field], field);
-    this.write('text', delta.content);
+    if (typeof delta.content === 'string') this.content.read(delta.content);
+    else this.write('text', delta.content);
     this.write('text', delta.refusal);
     for (const piece of delta.tool_calls ?? []) this.call(piece);
+  }
+
+  end(): void {
+    this.content.end();
   }
 
   private write(type: WrittenPart['type'], content: unknown, field?: string): void {
@@ -67,6 +74,7 @@ export class ChunkReader {
   }
 
   private call({ index, id, function: called, extra_content: extraContent }: CallPiece): void {
+    this.content.end();
     const given = called?.arguments ?? '';
     const piece = {
       id: textOf(id),

@@ -59,6 +59,21 @@ test('text and reasoning arrive whole, in each server’s dialect', async () => 
   });
 });
 
+test.each([
+  ['\n<think>Is 1 < 2? Yes.</think>It is.', { reasoning: 'Is 1 < 2? Yes.', text: 'It is.' }],
+  ['<think></think>Use <think> tags.', { text: 'Use <think> tags.' }],
+  ['<think>Cut off at </thi', { reasoning: 'Cut off at </thi' }],
+  [' <thing>Not a thought</think>', { text: ' <thing>Not a thought</think>' }],
+  ['<', { text: '<' }],
+])('reasoning that opens the answer in tags is told from it, wherever the chunks split %j', async (written, parts) => {
+  for (const size of [1, 3, 100]) {
+    const chunks = written.match(new RegExp(`.{1,${size}}`, 'gs')).map((content) => ({ content }));
+    expect((await answerTo(deltas(...chunks))).parts).toEqual(
+      Object.entries(parts).map(([type, text]) => ({ type, text })),
+    );
+  }
+});
+
 const piece = (index, id, name, input) => ({ tool_calls: [{ index, id, function: { name, arguments: input } }] });
 const [one, two] = ['{"a":{"b":1}}', '{"a":2}'];
 

@@ -44,6 +44,7 @@ export function sendCompatible(
       return true;
     });
     parser.feed('\n\n');
+    chunks.end();
     if (events === 0) throw notAStream();
   };
 }
