@@ -107,7 +107,10 @@ test('after the requester, a different member of each group approves', async () 
   expect((await requester.api.get('approvals')).items).toEqual([]);
   expect((await approve(requester, finance)).status).toBe(403);
   expect((await approve(lawyer, finance)).status).toBe(404);
+  const inbox = async ({ api }) => (await api.get('approvals')).items.map(({ group }) => group).sort();
+  expect(await inbox(both)).toEqual(groups);
   expect((await approve(both, finance)).status).toBe(200);
+  expect([await inbox(both), await inbox(lawyer)]).toEqual([[], ['legal']]);
   expect((await approve(both, legal)).status).toBe(403);
   expect((await both.api.send('GET', chat.path)).status).toBe(404);
   expect(servers.desk.calls()).toEqual([]);
