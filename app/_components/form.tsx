@@ -46,6 +46,12 @@ export function Form({
     if (problem) invalid[0]?.focus();
   }, [problem]);
 
+  // The notice pushes the buttons down, which in a long form takes both out of sight.
+  useLayoutEffect(() => {
+    if (!problem || shownBesideFields || form.current?.querySelector('[aria-invalid=true]:focus')) return;
+    form.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
+  }, [problem, shownBesideFields]);
+
   return (
     <form
       ref={form}

@@ -1,14 +1,16 @@
 import { gatehouse } from '../support/app';
 import { expect, shot, signIn, startApp, test } from '../support/browser';
+import { startModel } from '../support/model-server';
 import { cookieClient, PASSWORD } from '../support/sign-in';
-import { fill, look, press } from '../support/steps';
+import { button, fill, look, press } from '../support/steps';
 
 test('whoever sets Gatehouse up signs in, runs its organisations, and can be let back in', async ({
   page,
   browser,
   database,
 }) => {
-  const app = await startApp({ database });
+  const app = await startApp({ database, env: { GATEHOUSE_EGRESS_ALLOW: '' } });
+  const model = await startModel(() => ({ text: 'Hello.' }));
   try {
     await page.goto(`${app.url}/setup?token=wrong`);
     await expect(page.getByRole('heading', { name: 'This is not the setup link' })).toBeVisible();
@@ -24,6 +26,20 @@ test('whoever sets Gatehouse up signs in, runs its organisations, and can be let
     await press(page, 'Create organisation');
     await expect(page.getByRole('heading', { name: 'Fictional Café is ready' })).toBeVisible();
     await shot(page, 'setup-done');
+
+    // For the operator, a model on their own machine is one click away.
+    await page.goto(`${app.url}/fictional-cafe/admin/models`);
+    await press(page, 'Add a model');
+    await page.getByRole('dialog').getByLabel('Provider').selectOption('Ollama');
+    await page.getByLabel('Base URL').fill(model.baseUrl);
+    await page.getByLabel('Model id').fill('qwen3');
+    await press(page, 'Test and save');
+    const allow = button(page, `Allow ${new URL(model.baseUrl).host}`);
+    await expect(allow).toBeInViewport({ ratio: 1 });
+    expect(model.requests).toEqual([]);
+    await shot(page, 'models-allow-host');
+    await allow.click();
+    await expect(page.getByRole('row', { name: /qwen3/ })).toBeVisible();
 
     await page.goto(`${app.url}/operator`);
     await press(page, 'New organisation');
@@ -83,7 +99,7 @@ test('whoever sets Gatehouse up signs in, runs its organisations, and can be let
     await press(page, 'Save and sign in');
     await page.waitForURL('**/fictional-cafe/chat');
   } finally {
-    await app.close();
+    await Promise.all([app.close(), model.close()]);
   }
 });
 
