@@ -25,3 +25,9 @@ export function formatRelative(date: Date, now: number): string {
   if (Math.abs(minutes) < 14 * 24 * 60) return relative.format(Math.round(minutes / (24 * 60)), 'day');
   return date.toLocaleDateString('en-GB', { dateStyle: 'medium' });
 }
+
+/** A moment in local time, as a `datetime-local` input takes it. Empty for an invalid date. */
+export function formatForInput(date: Date): string {
+  if (Number.isNaN(date.getTime())) return '';
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}

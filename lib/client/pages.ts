@@ -1,3 +1,4 @@
+import { DAY_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
 import { ClientError, isClientError, malformedReply } from './client-error';
 import type { Link } from './wire/link';
@@ -6,7 +7,7 @@ export type CacheHint = { ttlMs: number; scope: 'public' | 'private' };
 export type Listing = CacheHint & { items: unknown[] };
 
 const MAX_PAGES = 2000;
-const MAX_TTL_MS = 24 * 60 * 60_000;
+const MAX_TTL_MS = DAY_MS;
 const LISTING_MS = 60_000;
 
 /** Follows a list's cursors to its end, or until it holds more than `maxItems`. The strictest cache hint wins. */

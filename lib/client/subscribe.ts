@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY_MS } from '@/lib/platform/durations';
 import type { ClientError } from './client-error';
 import type { Session } from './handshake';
 import type { ListName } from './wire/link';
@@ -43,7 +44,7 @@ export function subscribe(session: Session, onMissed: (list: ListName) => void):
         { notifications },
         {
           signal: link.ended,
-          timeoutMs: 24 * 60 * 60_000,
+          timeoutMs: DAY_MS,
           onNotification: ({ method }) => method === 'notifications/subscriptions/acknowledged' && onOpen(),
         },
       )

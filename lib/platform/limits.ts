@@ -1,29 +1,27 @@
 import { closest } from 'fastest-levenshtein';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from './durations';
 import { invalid, type Problem, problem } from './errors';
 import { badSetting } from './settings';
 import { shared } from './shared';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
-const DAY = 24 * 60 * MINUTE;
 /** Beyond this, a timer fires at once and PostgreSQL refuses a timeout. */
 const LARGEST = 2 ** 31 - 1;
 
 /** Every limit, with its starting value and the words that a refusal uses for it. */
 const LIMITS = {
-  leaseMs: [15 * SECOND, 'A turn’s lease'],
-  heartbeatMs: [5 * SECOND, 'The time between heartbeats'],
-  sweepMs: [2 * SECOND, 'The time between sweeps'],
-  statementMs: [15 * SECOND, 'A database statement'],
-  lockMs: [5 * SECOND, 'Waiting for a database lock'],
-  idleTransactionMs: [10 * SECOND, 'An idle transaction'],
-  connectMs: [10 * SECOND, 'Connecting'],
-  modelSilenceMs: [5 * MINUTE, 'A model’s silence'],
-  callMs: [5 * MINUTE, 'A call'],
-  callWithProgressMs: [60 * MINUTE, 'A call that reports progress'],
-  idleSessionMs: [5 * MINUTE, 'An unused connection to a server'],
+  leaseMs: [15 * SECOND_MS, 'A turn’s lease'],
+  heartbeatMs: [5 * SECOND_MS, 'The time between heartbeats'],
+  sweepMs: [2 * SECOND_MS, 'The time between sweeps'],
+  statementMs: [15 * SECOND_MS, 'A database statement'],
+  lockMs: [5 * SECOND_MS, 'Waiting for a database lock'],
+  idleTransactionMs: [10 * SECOND_MS, 'An idle transaction'],
+  connectMs: [10 * SECOND_MS, 'Connecting'],
+  modelSilenceMs: [5 * MINUTE_MS, 'A model’s silence'],
+  callMs: [5 * MINUTE_MS, 'A call'],
+  callWithProgressMs: [60 * MINUTE_MS, 'A call that reports progress'],
+  idleSessionMs: [5 * MINUTE_MS, 'An unused connection to a server'],
   stepsPerTurn: [100, 'Model steps in one turn'],
   callsPerTurn: [500, 'Calls in one turn'],
   recoveriesPerTurn: [3, 'Recoveries of one turn'],
@@ -50,12 +48,12 @@ const LIMITS = {
   uploadBytes: [50 * MiB, 'An upload'],
   backlogBytes: [MiB, 'A slow reader’s backlog'],
   signInAttempts: [10, 'Failed sign-ins for one address'],
-  signInWindowMs: [15 * MINUTE, 'The time over which failed sign-ins are counted'],
+  signInWindowMs: [15 * MINUTE_MS, 'The time over which failed sign-ins are counted'],
   passwordChecksWaiting: [64, 'Password checks waiting for one organisation'],
-  inviteMs: [7 * DAY, 'An invitation’s life'],
-  resetMs: [DAY, 'A reset link’s life'],
+  inviteMs: [7 * DAY_MS, 'An invitation’s life'],
+  resetMs: [DAY_MS, 'A reset link’s life'],
   tokensPerMember: [100, 'Tokens for one person'],
-  shutdownGraceMs: [20 * SECOND, 'The time that running calls get to finish at shutdown'],
+  shutdownGraceMs: [20 * SECOND_MS, 'The time that running calls get to finish at shutdown'],
   databaseConnections: [16, 'Database connections from one replica'],
 } as const satisfies Record<string, readonly [number, string]>;
 
@@ -92,7 +90,7 @@ export function limits(): Record<LimitName, number> {
 
 const UNITS = {
   Bytes: { MiB, KiB, bytes: 1 },
-  Ms: { h: 60 * MINUTE, min: MINUTE, s: SECOND, ms: 1 },
+  Ms: { h: 60 * MINUTE_MS, min: MINUTE_MS, s: SECOND_MS, ms: 1 },
 };
 
 /** In the largest unit that divides it. */

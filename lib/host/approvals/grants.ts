@@ -12,10 +12,9 @@ import type { GrantView } from '@/lib/host/conversations/views';
 import { recordAbout } from '@/lib/host/gate/call';
 import { type Page, pageOf, parseId } from '@/lib/host/paging';
 import type { Facts, GrantScope } from '@/lib/host/policy/facts';
+import { DAY_MS } from '@/lib/platform/durations';
 import { notFound, parse } from '@/lib/platform/errors';
 import { IdPageQuery } from './cards';
-
-const DAY_MS = 86_400_000;
 
 /** A grant ends after a day, or with the next revision of the policy. */
 const liveUnder = (revision: number): SQL | undefined =>

@@ -1,6 +1,7 @@
 import { inOrg } from '@/db/in-org';
 import { abandoned, orgsWithAbandonedUploads } from '@/db/lookups/attachments';
 import { attachments } from '@/db/schema/attachments';
+import { HOUR_MS } from '@/lib/platform/durations';
 import type { Job } from '@/lib/platform/jobs';
 
 export async function deleteAbandonedUploads(): Promise<void> {
@@ -10,5 +11,5 @@ export async function deleteAbandonedUploads(): Promise<void> {
 }
 
 export const attachmentJobs = (): Job[] => [
-  { name: 'abandoned-uploads', everyMs: 3_600_000, run: deleteAbandonedUploads },
+  { name: 'abandoned-uploads', everyMs: HOUR_MS, run: deleteAbandonedUploads },
 ];

@@ -3,13 +3,12 @@ import { deliveryJob } from '@/lib/host/delivery/job';
 import { wasDeleted } from '@/lib/host/orgs/hold';
 import { applyRetention } from '@/lib/host/retention/apply';
 import { finishErasures } from '@/lib/host/retention/erase-payloads';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import type { Job } from '@/lib/platform/jobs';
 import { limits } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
 import { sealAll } from './chain/seal';
 import { verifyRecord } from './integrity/verify-record';
-
-const MINUTE_MS = 60_000;
 
 export const auditJobs = (): Job[] => [
   forEachOrg('seal', limits().sweepMs, orgsToSeal, sealAll),

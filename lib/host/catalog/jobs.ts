@@ -2,6 +2,7 @@ import { and, eq, lte, sql } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { dueServers } from '@/db/lookups/servers';
 import { servers } from '@/db/schema/servers';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import type { Job } from '@/lib/platform/jobs';
 import { limits } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
@@ -11,7 +12,7 @@ import { recheckVariants } from './recheck-variants';
 import { dueIn } from './store-finding';
 
 const CHECKS_AT_ONCE = 32;
-const LEASE_MS = 5 * 60_000;
+const LEASE_MS = 5 * MINUTE_MS;
 
 const running = shared('scheduled-checks', () => new Set<string>());
 

@@ -1,6 +1,7 @@
 import { eq, type SQL, sql } from 'drizzle-orm';
 import { only, type Tx } from '@/db/in-org';
 import { servers, variants } from '@/db/schema/servers';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { type NewEvent, record } from '../audit/record';
 import type { Policy } from '../policy/compile';
 import type { CatalogServer, CatalogTool, Instructions, Listing, ServerError } from './catalog';
@@ -10,9 +11,9 @@ import { pinHolds, pinOf } from './pinning';
 import { changeServer } from './state';
 import type { Finding, Survey } from './survey';
 
-export const CHECK_EVERY_MS = 15 * 60_000;
+export const CHECK_EVERY_MS = 15 * MINUTE_MS;
 const FIRST_RETRY_MS = 5000;
-const LONGEST_RETRY_MS = 5 * 60_000;
+const LONGEST_RETRY_MS = 5 * MINUTE_MS;
 
 /** A time from now by the database's clock, a little spread so that servers added together drift apart. */
 export function dueIn(ms: number): SQL {

@@ -3,12 +3,13 @@ import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import { inOrg } from '@/db/in-org';
 import { newId } from '@/db/schema/columns';
 import { webhooks } from '@/db/schema/delivery';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
 import { nextStep, type Webhook } from './messages';
 import { ANSWER_MS, post, receiverOf } from './post';
 
 const LEASE_MS = 2 * ANSWER_MS;
-const LONGEST_WAIT_MS = 5 * 60_000;
+const LONGEST_WAIT_MS = 5 * MINUTE_MS;
 
 const fromNow = (ms: number): SQL => sql`now() + ${Math.round(ms)}::integer * interval '1 millisecond'`;
 

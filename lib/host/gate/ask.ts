@@ -4,6 +4,7 @@ import type { Ledger } from '@/lib/host/conversations/ledger';
 import type { Call, Pending, PendingDetail, Terms } from '@/lib/host/conversations/stored';
 import type { ApprovalCard } from '@/lib/host/conversations/views';
 import type { Decision } from '@/lib/host/policy/decide';
+import { HOUR_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
 import { recordAbout } from './call';
 import { accountOf } from './judge';
@@ -14,8 +15,6 @@ type Asked = PendingDetail extends infer Detail
     ? Omit<Detail, 'tool' | 'requester'>
     : never
   : never;
-
-const HOUR_MS = 3_600_000;
 
 export const serverNameOf = ({ rules }: Ledger, call: Call): string =>
   rules.catalog.servers.get(call.server)?.name ?? call.server;

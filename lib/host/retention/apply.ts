@@ -4,9 +4,9 @@ import { auditEvents, auditPayloads } from '@/db/schema/audit';
 import { retention } from '@/db/schema/retention';
 import { record } from '@/lib/host/audit/record';
 import { eraseConversations } from '@/lib/host/conversations/erase';
+import { DAY_MS } from '@/lib/platform/durations';
 import { finishErasures, recordErasure } from './erase-payloads';
 
-const DAY_MS = 86_400_000;
 const TYPE = 'retention.applied';
 
 /** Erases what has outlived the organisation's periods, if that is due. Only a run that erases something is recorded. */

@@ -2,6 +2,7 @@ import { lt, sql } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { orgsWithLapsedSignIns } from '@/db/lookups/accounts';
 import { sessions, signInAttempts } from '@/db/schema/sign-in';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import type { Job } from '@/lib/platform/jobs';
 
 /** Only tidying: a lapsed row already counts for nothing. */
@@ -15,5 +16,5 @@ export async function removeLapsedSignIns(): Promise<void> {
 }
 
 export const signInJobs = (): Job[] => [
-  { name: 'remove lapsed sign-ins', everyMs: 10 * 60_000, run: removeLapsedSignIns },
+  { name: 'remove lapsed sign-ins', everyMs: 10 * MINUTE_MS, run: removeLapsedSignIns },
 ];

@@ -6,14 +6,13 @@ import { authorise, may } from '@/lib/host/access/actor';
 import { record } from '@/lib/host/audit/record';
 import { Name } from '@/lib/host/members/fields';
 import type { Caller } from '@/lib/host/sign-in/identify';
+import { DAY_MS } from '@/lib/platform/durations';
 import { forbidden, parse } from '@/lib/platform/errors';
 import { limits, overLimit } from '@/lib/platform/limits';
 import { issueToken } from './issue';
 import { type TokenView, tokenView } from './list';
 import { SCOPES, type Scope } from './scopes';
 import { hashSecret } from './secret';
-
-const DAY_MS = 86_400_000;
 
 export const NewToken = z.object({
   name: Name,

@@ -2,9 +2,8 @@ import { eq, sql } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import type { TokenAccount } from '@/db/lookups/accounts';
 import { tokens } from '@/db/schema/accounts';
+import { HOUR_MS } from '@/lib/platform/durations';
 import { shared } from '@/lib/platform/shared';
-
-const HOUR_MS = 3_600_000;
 
 /** Keeps "last used" right to the hour, so that a busy token costs one write an hour and not one a request. */
 export async function noteUse({ orgId, tokenId, lastUsedAt }: TokenAccount): Promise<void> {

@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import { BarChart } from '@/app/_components/bar-chart';
 import { Card } from '@/app/_components/card';
 import type { Overview } from '@/lib/host/audit/flows/overview';
-
-const HOUR_MS = 3_600_000;
+import { DAY_MS, HOUR_MS } from '@/lib/platform/durations';
 
 const SCALES: { upToDays: number; unit: string; format: Intl.DateTimeFormatOptions }[] = [
   { upToDays: 2, unit: 'hour', format: { weekday: 'short', hour: '2-digit', minute: '2-digit' } },
@@ -13,7 +12,7 @@ const SCALES: { upToDays: number; unit: string; format: Intl.DateTimeFormatOptio
 
 export function CallsOverTime({ overview: { from, hours } }: { overview: Overview }): ReactNode {
   const start = Date.parse(from);
-  const { unit, format } = SCALES.find(({ upToDays }) => Date.now() - start <= upToDays * 24 * HOUR_MS) ?? {};
+  const { unit, format } = SCALES.find(({ upToDays }) => Date.now() - start <= upToDays * DAY_MS) ?? {};
   const labels = new Intl.DateTimeFormat('en-GB', format);
   // Hours are gathered by their label, so that days and months are the reader's own.
   const bars = new Map<string, number>();

@@ -1,3 +1,5 @@
+import { DAY_MS } from '@/lib/platform/durations';
+
 export const thisMonth = (): string => new Date().toISOString().slice(0, 7);
 
 export const monthName = (month: string): string =>
@@ -10,7 +12,7 @@ export function shiftMonth(month: string, by: number): string {
 }
 
 export function daysOf(month: string): { day: string; label: string }[] {
-  return Array.from({ length: 31 }, (_, index) => new Date(Date.parse(`${month}-01`) + index * 86_400_000))
+  return Array.from({ length: 31 }, (_, index) => new Date(Date.parse(`${month}-01`) + index * DAY_MS))
     .map((date) => ({
       day: date.toISOString().slice(0, 10),
       label: date.toLocaleDateString('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' }),

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Checkbox, Field, Fieldset, Input, Select, Switch } from '@/app/_components/field';
+import { formatForInput } from '@/app/_lib/format';
 import type { FormField } from './form-fields';
 
 const inputTypes = new Map([
@@ -10,9 +11,8 @@ const inputTypes = new Map([
 ]);
 
 function initialText({ default: given, format }: FormField): string {
-  const time = format === 'date-time' ? new Date(String(given)) : null;
-  if (!time || Number.isNaN(time.getTime())) return String(given ?? '');
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  const text = String(given ?? '');
+  return (format === 'date-time' && formatForInput(new Date(text))) || text;
 }
 
 export function FormControl({ field }: { field: FormField }): ReactNode {

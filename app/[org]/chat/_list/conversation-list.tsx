@@ -8,11 +8,10 @@ import { Loaded, LoadMore } from '@/app/_components/loaded';
 import { useDebounced } from '@/app/_lib/use-debounced';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ConversationSummary } from '@/lib/host/conversations/views';
+import { DAY_MS } from '@/lib/platform/durations';
 import { focusComposer } from '../_state/chat-actions';
 import { useConversations, useOpenId } from '../_state/use-conversations';
 import { ConversationLink } from './conversation-link';
-
-const DAY_MS = 86_400_000;
 
 function headingOf({ pinned, updatedAt }: ConversationSummary): string {
   if (pinned) return 'Pinned';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { OUTCOMES } from '@/lib/host/policy/levels';
+import { DAY_MS } from '@/lib/platform/durations';
 
-const DAY_MS = 86_400_000;
 const DATE_ONLY = /^\d{4}-\d\d-\d\d$/;
 
 /** An empty parameter is no filter, and case and stray spaces do not matter. */

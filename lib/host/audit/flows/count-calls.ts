@@ -1,10 +1,11 @@
 import { sql } from 'drizzle-orm';
 import type { Tx } from '@/db/in-org';
+import { DAY_MS, HOUR_MS } from '@/lib/platform/durations';
 import type { Envelope } from '../envelope';
 import { type CallStep, stepsOfCalls } from './steps';
 import { noCounts, type VerdictCounts, verdictOf } from './verdict';
 
-export const GRAIN_MS = { hour: 3_600_000, day: 86_400_000 };
+export const GRAIN_MS = { hour: HOUR_MS, day: DAY_MS };
 
 type Count = VerdictCounts & { grain: string; start: Date; source: string; target: string };
 

@@ -4,6 +4,7 @@ import { X } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Button } from '@/app/_components/button';
 import { Checkbox, Input, SearchInput, Select } from '@/app/_components/field';
+import { formatForInput } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useDebounced } from '@/app/_lib/use-debounced';
 import type { FilterChoices } from '@/lib/host/audit/find/choices';
@@ -108,10 +109,7 @@ type MomentProps = { label: string; value?: string; onPick: (iso: string | null)
 
 /** Shown in local time, and kept in the address in UTC so that a link means the same to everyone. */
 function Moment({ label, value, onPick }: MomentProps): ReactNode {
-  const date = new Date(value ?? '');
-  const local = Number.isNaN(date.getTime())
-    ? ''
-    : new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  const local = formatForInput(new Date(value ?? ''));
   const [typed, setTyped] = useState('');
   useEffect(() => setTyped(local), [local]);
 
