@@ -66,7 +66,7 @@ export function Form({
       <FieldErrorsContext value={problem?.errors ?? []}>{children}</FieldErrorsContext>
       {!shownBesideFields && <ProblemNotice problem={problem} onAllowed={() => form.current?.requestSubmit()} />}
       {submitLabel && (
-        <div className="flex flex-wrap items-center gap-2">
+        <div className="flex scroll-mb-4 flex-wrap items-center gap-2">
           <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={busy} disabled={disabled}>
             {submitLabel}
           </Button>
