@@ -28,9 +28,11 @@ function excerptOf(words: string[]): SQL<string | null> {
     where messages.conversation_id = conversations.id and ${hasAll(messages.body, words)} limit 1)`;
 }
 
-const openPending = (condition: SQL): SQL<boolean> =>
+/** The planner may read these once for the whole list, and without the member that is every card in the organisation. */
+const openPending = ({ memberId }: Actor, condition: SQL): SQL<boolean> =>
   sql`conversations.turn_state in ('running', 'waiting') and exists (select from pendings
-    where pendings.conversation_id = conversations.id and pendings.state = 'open' and ${condition})`;
+    where pendings.conversation_id = conversations.id and pendings.member_id = ${memberId}
+      and pendings.state = 'open' and ${condition})`;
 
 function after(cursor: string): SQL {
   const [pinned, updatedAt, id] = parse(Cursor, { cursor: cursor.split('_') }).cursor;
@@ -49,8 +51,8 @@ export async function listConversations(actor: Actor, input: unknown): Promise<P
     tx
       .select({
         ...{ id, title, pinned, turnState, updatedAt, excerpt },
-        any: openPending(sql`true`),
-        held: openPending(sql`pendings.held`),
+        any: openPending(actor, sql`true`),
+        held: openPending(actor, sql`pendings.held`),
       })
       .from(conversations)
       .where(
