@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileCondition } from './conditions';
+import { compileCondition, parsingOnce } from './conditions';
 import { wildcard } from './values';
 
 // [satisfies an ask or deny rule, satisfies an allow rule]
@@ -63,13 +63,15 @@ test.each([
   [{ matches: '^(a+)+$' }, `${'a'.repeat(5000)}!`, NO],
   [{ matches: '1' }, 1, DOUBT],
 ])('%j against case %#', (operator, value, expected) => {
-  const verdicts = [true, false].map((strict) => compileCondition({ path: '/v', ...operator }, strict)({ v: value }));
+  const verdicts = [true, false].map((strict) =>
+    compileCondition({ path: '/v', ...operator }, strict)({ v: value }, parsingOnce()),
+  );
   expect(verdicts).toEqual(expected);
 });
 
 test('a path reaches nested and escaped keys, and nothing inherited', () => {
-  expect(compileCondition({ path: '/a~1b/0/c', equals: 1 }, false)({ 'a/b': [{ c: 1 }] })).toBe(true);
-  expect(compileCondition({ path: '/constructor', present: true }, false)({})).toBe(false);
+  expect(compileCondition({ path: '/a~1b/0/c', equals: 1 }, false)({ 'a/b': [{ c: 1 }] }, parsingOnce())).toBe(true);
+  expect(compileCondition({ path: '/constructor', present: true }, false)({}, parsingOnce())).toBe(false);
 });
 
 test.each([

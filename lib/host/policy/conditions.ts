@@ -4,9 +4,20 @@ import { parseEmailDomain, parseHostPattern, parsePath, parseUrlHost, pointerSeg
 
 /** Null is doubt: the value is of the wrong type, or cannot be parsed. */
 type Verdict = boolean | null;
-type Test = (value: unknown) => Verdict;
+type Test = (value: unknown, parse: Parse) => Verdict;
 
-export type ArgumentCheck = (args: Record<string, unknown>) => boolean;
+export type Parse = <Parsed>(parser: (text: string) => Parsed, text: string) => Parsed;
+export type ArgumentCheck = (args: Record<string, unknown>, parse: Parse) => boolean;
+
+/** For one decision, in which many rules may look at the same address or path. */
+export function parsingOnce(): Parse {
+  const byParser = new Map<unknown, Map<string, unknown>>();
+  return (parser, text) => {
+    const known = byParser.get(parser) ?? new Map();
+    if (!known.has(text)) byParser.set(parser, known.set(text, parser(text)));
+    return known.get(text);
+  };
+}
 
 /** In a `strict` rule (ask or deny) doubt satisfies the condition; in an allow rule it never does. */
 export function compileCondition(condition: Condition, strict: boolean): ArgumentCheck {
@@ -20,13 +31,15 @@ export function compileCondition(condition: Condition, strict: boolean): Argumen
   const test = testFor(condition);
   const ofAddresses = condition.emailDomainIn !== undefined || condition.emailDomainNotIn !== undefined;
   const whenAbsent = condition.optional ? !strict : strict;
-  return (args) => {
+  return (args, parse) => {
     const value = valueAt(args, segments);
     if (value === undefined || value === null) return whenAbsent;
     const listed: unknown[] = Array.isArray(value) ? value : [value];
     if (listed.length === 0) return strict && whenAbsent;
     const items = ofAddresses ? listed.flatMap(splitAddresses) : listed;
-    return strict ? items.some((item) => test(item) !== false) : items.every((item) => test(item) === true);
+    return strict
+      ? items.some((item) => test(item, parse) !== false)
+      : items.every((item) => test(item, parse) === true);
   };
 }
 
@@ -52,14 +65,14 @@ function testFor(condition: Condition): Test {
 }
 
 function not(test: Test): Test {
-  return (value) => {
-    const verdict = test(value);
+  return (value, parse) => {
+    const verdict = test(value, parse);
     return verdict === null ? null : !verdict;
   };
 }
 
-function ofText(test: (text: string) => Verdict): Test {
-  return (value) => (typeof value === 'string' ? test(value) : null);
+function ofText(test: (text: string, parse: Parse) => Verdict): Test {
+  return (value, parse) => (typeof value === 'string' ? test(value, parse) : null);
 }
 
 function ofNumber(test: (value: number) => boolean): Test {
@@ -74,8 +87,8 @@ function oneOf(options: readonly unknown[]): Test {
 
 function hostIn(texts: string[], parseHost: (text: string) => string | null): Test {
   const patterns = texts.flatMap((text) => parseHostPattern(text) ?? []);
-  return ofText((text) => {
-    const host = parseHost(text);
+  return ofText((text, parse) => {
+    const host = parse(parseHost, text);
     if (host === null) return null;
     return patterns.some((pattern) => (pattern.startsWith('.') ? host.endsWith(pattern) : host === pattern));
   });
@@ -83,8 +96,8 @@ function hostIn(texts: string[], parseHost: (text: string) => string | null): Te
 
 function pathUnder(texts: string[]): Test {
   const folders = texts.flatMap((text) => parsePath(text) ?? []);
-  return ofText((text) => {
-    const path = parsePath(text);
+  return ofText((text, parse) => {
+    const path = parse(parsePath, text);
     if (path === null) return null;
     const comparable = folders.filter((folder) => folder.absolute === path.absolute);
     if (comparable.some((folder) => folder.segments.every((name, index) => path.segments[index] === name))) return true;

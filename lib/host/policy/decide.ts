@@ -1,5 +1,6 @@
 import { accessRefusals } from './access';
 import { compileTool, type Policy, type Rule, type ServerPolicy, type ToolPolicy } from './compile';
+import { type Parse, parsingOnce } from './conditions';
 import type { Facts, GrantScope } from './facts';
 import { flowReason } from './flow';
 import { covers, grantScope } from './grants';
@@ -48,7 +49,8 @@ function evaluate(policy: Policy, facts: Facts): Decision {
   if (facts.kind === 'sampling') return conclude([{ code: 'sampling', outcome: 'ask', server: facts.server }], 'read');
 
   const exposure = exposedBy(policy, facts);
-  const rules = server.rules.filter((rule) => matches(rule, facts, tool.effect, exposure.length > 0));
+  const parse = parsingOnce();
+  const rules = server.rules.filter((rule) => matches(rule, facts, tool.effect, exposure.length > 0, parse));
   let reasons = [
     ...approvalReasons(tool, exposure),
     ...flowReasons(policy, server, tool, facts),
@@ -81,13 +83,13 @@ function toolFor(server: ServerPolicy, facts: Facts): ToolPolicy | undefined {
   return compileTool({ effect: /^(https?|wss?|ftp):/i.test(scheme) ? 'fetch' : 'read' }, server.trust);
 }
 
-function matches(rule: Rule, facts: Facts, effect: Effect, exposed: boolean): boolean {
+function matches(rule: Rule, facts: Facts, effect: Effect, exposed: boolean, parse: Parse): boolean {
   return (
     rule.coversTool(facts.tool) &&
     (rule.effects === null || rule.effects.includes(effect)) &&
     (rule.exposed === null || rule.exposed === exposed) &&
     inGroups(rule.groups, facts.groups) &&
-    rule.checks.every((check) => check(facts.arguments))
+    rule.checks.every((check) => check(facts.arguments, parse))
   );
 }
 
