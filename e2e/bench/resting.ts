@@ -33,6 +33,8 @@ export async function measureIdle(bench) {
 export async function measureWaiting(bench) {
   const turns = (count, wish) =>
     repeat(count, async (_, user) => (await conversation(bench, bench.org, bench.people[user]))(wish), USERS);
+  // A server starts verifying audits after ten minutes, which would pass for idle CPU.
+  await bench.app.restart();
   // The comparison is with a server that has done the same kind of work, and has nothing waiting.
   await turns(WAITING / 5, 'read');
   const before = await atRest(bench);

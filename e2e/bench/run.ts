@@ -16,8 +16,8 @@ const PARTS = {
   streams: measureStreams,
   decision: measureDecision,
   browser: measureBrowser,
-  growth: measureGrowth,
   waiting: measureWaiting,
+  growth: measureGrowth,
   audit: (bench) => measureAudit(bench, events),
 };
 
