@@ -12,7 +12,8 @@ export async function startBench({ database, flags }) {
     model: `http://127.0.0.1:${port}/v1`,
     server: (tools) => `http://127.0.0.1:${port}/mcp/${tools}`,
   };
-  const app = await startApp({ database, installed: { ...BUILT, flags } });
+  const reporting = ['--expose-gc', `--import=${new URL('./report-live-memory.mjs', import.meta.url)}`];
+  const app = await startApp({ database, installed: { ...BUILT, flags: [...reporting, ...flags] } });
 
   async function addOrg({ tools = 2 } = {}) {
     const org = await createOrg(app);

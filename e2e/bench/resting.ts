@@ -9,12 +9,20 @@ const WAITING = 10_000;
 const SETTLE_MS = 70_000;
 const WATCH_MS = 20_000;
 
+async function liveMib(app) {
+  const earlier = app.output().length;
+  const report = () => /live bytes: (\d+)\n/.exec(app.output().slice(earlier));
+  app.signal('SIGUSR2');
+  while (!report()) await sleep(100);
+  return Number(report()[1]) / 2 ** 20;
+}
+
 async function atRest({ app }) {
   await sleep(SETTLE_MS);
   const before = usageOf(app.pid());
   await sleep(WATCH_MS);
   const after = usageOf(app.pid());
-  return { ...after, cpuMs: ((after.cpuMs - before.cpuMs) * 1000) / WATCH_MS };
+  return { ...after, cpuMs: ((after.cpuMs - before.cpuMs) * 1000) / WATCH_MS, liveMib: await liveMib(app) };
 }
 
 /** A server that has just started, and has served the chat page and one turn. */
@@ -46,5 +54,10 @@ export async function measureWaiting(bench) {
     target: noise ? `No growth (noise: ${noise} ${unit})` : 'No growth',
     met: after[key] <= before[key] + noise,
   });
-  return [row('memory', 'mib', 'MiB', 10), row('sockets', 'sockets', '', 0), row('idle CPU', 'cpuMs', 'ms/s', 2)];
+  return [
+    row('memory in use after a full collection', 'liveMib', 'MiB', 5),
+    row('resident memory', 'mib', 'MiB', 10),
+    row('sockets', 'sockets', '', 0),
+    row('idle CPU', 'cpuMs', 'ms/s', 2),
+  ];
 }
