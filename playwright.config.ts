@@ -13,8 +13,8 @@ export default defineConfig<object, WorkerOptions>({
   expect: { timeout: 15_000 },
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
-  // A test that must wait in real time is left to CI.
-  grepInvert: process.env.SLOW_TESTS ? undefined : /@slow/,
+  // These start, kill and wait for many processes, so they are left to CI.
+  testIgnore: process.env.SLOW_TESTS ? undefined : '**/e2e/operations/*',
   reporter: 'list',
   use: {
     locale: 'en-GB',

@@ -150,7 +150,7 @@ async function dictateThroughNginx(silenceMs) {
 
 test('default nginx passes each token on as it comes', () => dictateThroughNginx(0));
 
-test('default nginx keeps a stream open through 90 silent seconds @slow', () => {
+test('default nginx keeps a stream open through 90 silent seconds', () => {
   test.setTimeout(180_000);
   return dictateThroughNginx(90_000);
 });
