@@ -1,6 +1,7 @@
 import { gatehouse } from '../support/app';
-import { expect, shot, signIn, startApp, test } from '../support/browser';
+import { expect, signIn, startApp, test } from '../support/browser';
 import { startModel } from '../support/model-server';
+import { shot } from '../support/screens';
 import { cookieClient, PASSWORD } from '../support/sign-in';
 import { button, fill, look, press } from '../support/steps';
 

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { gatehouse } from '../support/app';
-import { expect, shot, signIn, test } from '../support/browser';
+import { expect, signIn, test } from '../support/browser';
+import { shot } from '../support/screens';
 import { button, look } from '../support/steps';
 
 const link = (scope, name) => scope.getByRole('link', { name, exact: true });

@@ -1,5 +1,7 @@
-import { expect, expectAccessible, shot, signIn } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { expect, signIn } from '../support/browser';
 import { answers, approvalCard, call, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
+import { shot } from '../support/screens';
 import { button } from '../support/steps';
 
 const helpdesk = {

@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { expect, expectAccessible, shot } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { expect } from '../support/browser';
 import { answers, expectAnswer, messageBox, send, test } from '../support/chat';
 import { latch } from '../support/latch';
+import { shot } from '../support/screens';
 import { watchScripts } from '../support/scripts';
 import { button } from '../support/steps';
 

@@ -1,5 +1,7 @@
-import { expect, expectAccessible, shot } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { expect } from '../support/browser';
 import { callRow, expectAnswer, messageBox, test } from '../support/chat';
+import { shot } from '../support/screens';
 import { button } from '../support/steps';
 
 test('resources are attached with @ and prompts started with /', async ({ page, setUp }) => {

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
-import { expect, expectAccessible, shot } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { expect } from '../support/browser';
 import { call, callRow, expectAnswer, messageBox, send, test } from '../support/chat';
 import { latch } from '../support/latch';
+import { shot } from '../support/screens';
 import { button } from '../support/steps';
 
 const requestedSchema = {

@@ -1,8 +1,9 @@
-import { expect, shot, startApp, test } from '../support/browser';
+import { expect, startApp, test } from '../support/browser';
 import { answers, approvalCard, call, callRow, expectAnswer, send } from '../support/chat';
 import { latch } from '../support/latch';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
+import { shot } from '../support/screens';
 import { PASSWORD } from '../support/sign-in';
 import { button, fill, press } from '../support/steps';
 

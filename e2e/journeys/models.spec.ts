@@ -1,8 +1,10 @@
 import { pdf } from '../models/files';
-import { expect, expectAccessible, shot, signIn, test } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { expect, signIn, test } from '../support/browser';
 import { newChat } from '../support/conversation';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
+import { shot } from '../support/screens';
 
 test('an admin adds a model, sees what it costs and sets budgets', async ({ page, org }) => {
   const model = await startModel(({ headers, tools, results }) => {

@@ -1,6 +1,7 @@
 import { choose, inspect, makeCalls, openTab, test } from '../policy/browser';
-import { expect, shot, signIn } from '../support/browser';
+import { expect, signIn } from '../support/browser';
 import { startMcpServer } from '../support/mcp-server';
+import { shot } from '../support/screens';
 import { button } from '../support/steps';
 
 const READ_TICKET = ['helpdesk__get_ticket', { ticket: 7 }];

@@ -1,8 +1,9 @@
 import { pdf } from '../models/files';
 import { startMockProviders } from '../models/mock-providers';
-import { expect, shot, signIn } from '../support/browser';
+import { expect, signIn } from '../support/browser';
 import { approvalCard, callRow, expectAnswer, send, test } from '../support/chat';
 import { startEverything } from '../support/everything';
+import { shot } from '../support/screens';
 import { button } from '../support/steps';
 
 /** Noise does not compress, so this PNG is larger than Anthropic takes. */

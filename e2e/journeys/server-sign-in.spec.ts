@@ -1,6 +1,8 @@
-import { expect, expectAccessible, shot, signIn } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { expect, signIn } from '../support/browser';
 import { call, expectAnswer, send, test } from '../support/chat';
 import { startOAuthServer } from '../support/oauth-server';
+import { shot } from '../support/screens';
 import { button } from '../support/steps';
 
 const repeat = ({ results }) => ({ text: `The server says: ${results.at(-1)}` });

@@ -1,6 +1,8 @@
-import { expect, expectAccessible, shot } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { expect } from '../support/browser';
 import { call, callRow, expectAnswer, send, test } from '../support/chat';
 import { startMcpServer } from '../support/mcp-server';
+import { shot } from '../support/screens';
 import { button } from '../support/steps';
 
 const query = { type: 'object', properties: { query: { type: 'string' } } };

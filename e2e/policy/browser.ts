@@ -1,6 +1,8 @@
 import type { Page } from '@playwright/test';
-import { test as base, expect, expectAccessible, shot, signIn } from '../support/browser';
+import { expectAccessible } from '../support/accessibility';
+import { test as base, expect, signIn } from '../support/browser';
 import { newChat } from '../support/conversation';
+import { shot } from '../support/screens';
 import { startCompany } from './company';
 import { gullibleModel, instruction } from './gullible';
 

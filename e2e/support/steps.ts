@@ -1,4 +1,5 @@
-import { expectAccessible, shot } from './browser';
+import { expectAccessible } from './accessibility';
+import { shot } from './screens';
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 
