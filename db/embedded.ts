@@ -1,18 +1,14 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PGlite, type Transaction } from '@electric-sql/pglite';
+import { PGlite } from '@electric-sql/pglite';
 import { unavailable } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
-import { awaitWrites, type Driver, type Run } from './driver';
+import type { Driver } from './driver';
+import { rowModeOf, transactionsIn } from './embedded-transaction';
 import { lockFolder } from './folder-lock';
 
 const INT8 = 20;
-
-const runOn =
-  (pg: Pick<Transaction, 'query'>): Run =>
-  async (text, params, shape) =>
-    (await pg.query(text, params, { rowMode: shape === 'all' ? 'array' : 'object' })).rows;
 
 /** Fills a folder under another name first, so that an interruption never leaves half a database in its place. */
 async function makeWhole(folder: string, fill: (partial: string) => Promise<void>): Promise<void> {
@@ -43,8 +39,8 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
   });
   return {
     kind: 'embedded',
-    run: runOn(pg),
-    transaction: (work) => pg.transaction((tx) => work(runOn(tx), awaitWrites)),
+    run: async (text, params, shape) => (await pg.query(text, params, { rowMode: rowModeOf(shape) })).rows,
+    transaction: transactionsIn(pg),
     canListen: true,
     listen: async (channel, hear) => void (await pg.listen(channel, hear)),
     async keepCopy(label) {
