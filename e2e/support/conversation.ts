@@ -19,8 +19,9 @@ export async function until(api, path, status, patienceMs = 40_000) {
   const wanted = [status].flat();
   const deadline = performance.now() + patienceMs;
   for (;;) {
-    const found = (await api.get(path)).status;
-    if (wanted.includes(found)) return api.get(path);
+    const conversation = await api.get(path);
+    const found = conversation.status;
+    if (wanted.includes(found)) return conversation;
     assert(performance.now() < deadline, `The conversation stayed ${found}, and never became ${wanted.join(' or ')}.`);
     await sleep(20);
   }
