@@ -1,3 +1,5 @@
+import { MINUTE_MS } from '@/lib/platform/durations';
+
 export const formatNumber = (value: number): string => value.toLocaleString('en-GB');
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>
@@ -12,12 +14,12 @@ export function formatBytes(bytes: number): string {
 
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
-  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
-  return `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
+  if (ms < MINUTE_MS) return `${(ms / 1000).toFixed(1)} s`;
+  return `${Math.floor(ms / MINUTE_MS)} min ${Math.floor(ms / 1000) % 60} s`;
 }
 
 export function formatRelative(date: Date, now: number): string {
-  const minutes = Math.round((date.getTime() - now) / 60_000);
+  const minutes = Math.round((date.getTime() - now) / MINUTE_MS);
   const relative = new Intl.RelativeTimeFormat('en-GB');
   if (minutes === 0) return date.getTime() > now + 5000 ? 'in under a minute' : 'just now';
   if (Math.abs(minutes) < 60) return relative.format(minutes, 'minute');
@@ -29,5 +31,5 @@ export function formatRelative(date: Date, now: number): string {
 /** A moment in local time, as a `datetime-local` input takes it. Empty for an invalid date. */
 export function formatForInput(date: Date): string {
   if (Number.isNaN(date.getTime())) return '';
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 16);
 }

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { asOwner } from '../connection';
+import { fromNow } from '../from-now';
 
 export type TurnRef = { orgId: string; id: string };
 
@@ -25,7 +26,7 @@ export async function renewLeases(
         on (c.org_id, c.id, c.fence) = (h."orgId", h.id, h.fence)
     ), renewed as (
       -- A locked row is in the middle of a step, which renews its lease itself.
-      update conversations set lease_until = now() + ${leaseMs}::integer * interval '1 millisecond'
+      update conversations set lease_until = ${fromNow(leaseMs)}
       where (org_id, id) in (
         select org_id, id from conversations where (org_id, id, fence) in (select org_id, id, fence from held)
         for no key update skip locked)

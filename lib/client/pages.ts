@@ -1,4 +1,4 @@
-import { DAY_MS } from '@/lib/platform/durations';
+import { DAY_MS, MINUTE_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
 import { ClientError, isClientError, malformedReply } from './client-error';
 import type { Link } from './wire/link';
@@ -8,7 +8,7 @@ export type Listing = CacheHint & { items: unknown[] };
 
 const MAX_PAGES = 2000;
 const MAX_TTL_MS = DAY_MS;
-const LISTING_MS = 60_000;
+const LISTING_MS = MINUTE_MS;
 
 /** Follows a list's cursors to its end, or until it holds more than `maxItems`. The strictest cache hint wins. */
 export async function readPages(link: Link, method: string, key: string, maxItems: number): Promise<Listing> {

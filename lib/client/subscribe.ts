@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS } from '@/lib/platform/durations';
+import { DAY_MS, MINUTE_MS } from '@/lib/platform/durations';
 import type { ClientError } from './client-error';
 import type { Session } from './handshake';
 import type { ListName } from './wire/link';
 
 const LISTS: ListName[] = ['tools', 'resources', 'prompts'];
 const OPEN_WAIT_MS = 1000;
-const MAX_BACK_OFF_MS = 60_000;
+const MAX_BACK_OFF_MS = MINUTE_MS;
 
 /**
  * Keeps the stream that carries change notices open for as long as the session lasts. Resolves once it

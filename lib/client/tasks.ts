@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { ClientError, malformedReply, serverError } from './client-error';
 import type { Session } from './handshake';
 import type { Declared } from './questions';
@@ -19,7 +20,7 @@ const Task = z.object({
 type Task = z.infer<typeof Task>;
 
 const INVALID_PARAMS = -32602;
-const POLL_MS = { least: 250, usual: 1000, most: 60_000 };
+const POLL_MS = { least: 250, usual: 1000, most: MINUTE_MS };
 
 /** A new task is only a handle, whatever its status: questions and the result come from asking after it. */
 export function startedTask(reply: unknown): Outcome {

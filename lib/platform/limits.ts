@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from './durations';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from './durations';
 import { invalid, type Problem, problem } from './errors';
 import { badSetting } from './settings';
 import { shared } from './shared';
@@ -20,7 +20,7 @@ const LIMITS = {
   connectMs: [10 * SECOND_MS, 'Connecting'],
   modelSilenceMs: [5 * MINUTE_MS, 'A model’s silence'],
   callMs: [5 * MINUTE_MS, 'A call'],
-  callWithProgressMs: [60 * MINUTE_MS, 'A call that reports progress'],
+  callWithProgressMs: [HOUR_MS, 'A call that reports progress'],
   idleSessionMs: [5 * MINUTE_MS, 'An unused connection to a server'],
   stepsPerTurn: [100, 'Model steps in one turn'],
   callsPerTurn: [500, 'Calls in one turn'],
@@ -90,7 +90,7 @@ export function limits(): Record<LimitName, number> {
 
 const UNITS = {
   Bytes: { MiB, KiB, bytes: 1 },
-  Ms: { h: 60 * MINUTE_MS, min: MINUTE_MS, s: SECOND_MS, ms: 1 },
+  Ms: { h: HOUR_MS, min: MINUTE_MS, s: SECOND_MS, ms: 1 },
 };
 
 /** In the largest unit that divides it. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { JSONRPCMessage, JSONRPCNotification, JSONRPCRequest } from '@modelcontextprotocol/client';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
 import { ClientError, serverError } from '../client-error';
 import type { InputRequest, SendOptions } from '../requests';
@@ -119,5 +120,5 @@ export function startExchange(peer: Peer, method: string, params: Params, option
 }
 
 function duration(ms: number): string {
-  return ms >= 120_000 ? `${Math.round(ms / 60_000)} minutes` : `${ms / 1000} seconds`;
+  return ms >= 2 * MINUTE_MS ? `${Math.round(ms / MINUTE_MS)} minutes` : `${ms / 1000} seconds`;
 }

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { inOrg } from '@/db/in-org';
 import { attachments } from '@/db/schema/attachments';
 import type { ModelEntry } from '@/lib/host/models/load';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { shared } from '@/lib/platform/shared';
 import { decodeText, kindOf } from './file-kind';
 import { type FileFacts, largest } from './form';
@@ -17,7 +18,7 @@ const cache = shared(
     new LRUCache<string, LoadedFile>({
       maxSize: 64 * 2 ** 20,
       sizeCalculation: (file) => file.text.length + file.data.length + 1,
-      ttl: 60_000,
+      ttl: MINUTE_MS,
       ttlAutopurge: true,
     }),
 );

@@ -1,3 +1,4 @@
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { log } from '@/lib/platform/log';
 import { shared } from '@/lib/platform/shared';
 import { checkServer, type Depth } from './check';
@@ -5,7 +6,7 @@ import { checkServer, type Depth } from './check';
 type Pause = { next: Depth | null; running: Promise<void> };
 
 const FIRST_PAUSE_MS = 500;
-const LONGEST_PAUSE_MS = 60_000;
+const LONGEST_PAUSE_MS = MINUTE_MS;
 
 const pauses = shared('server-checks', () => new Map<string, Pause>());
 

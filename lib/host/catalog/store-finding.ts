@@ -1,4 +1,5 @@
 import { eq, type SQL, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import { only, type Tx } from '@/db/in-org';
 import { servers, variants } from '@/db/schema/servers';
 import { MINUTE_MS } from '@/lib/platform/durations';
@@ -15,9 +16,9 @@ export const CHECK_EVERY_MS = 15 * MINUTE_MS;
 const FIRST_RETRY_MS = 5000;
 const LONGEST_RETRY_MS = 5 * MINUTE_MS;
 
-/** A time from now by the database's clock, a little spread so that servers added together drift apart. */
+/** A time from now, a little spread so that servers added together drift apart. */
 export function dueIn(ms: number): SQL {
-  return sql`now() + make_interval(secs => ${(ms * (0.9 + Math.random() / 10)) / 1000})`;
+  return fromNow(ms * (0.9 + Math.random() / 10));
 }
 
 /** A survey in the form that is stored. */

@@ -1,4 +1,4 @@
-import { type SQL, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import { afterCommit, type Tx } from '@/db/in-org';
 import { pendings } from '@/db/schema/approvals';
 import { calls, conversations, messages } from '@/db/schema/conversations';
@@ -17,11 +17,9 @@ import { publishChange, type Update } from './updates';
 /** The columns that go by the database's clock. */
 type Deadline = 'leaseUntil' | 'wakeAt';
 
-const fromNow = (deadline: Deadline): SQL => sql`now() + ${given(deadline)}::integer * interval '1 millisecond'`;
-
 const updateConversation = rowUpdater(conversations, ['id'], {
-  leaseUntil: fromNow('leaseUntil'),
-  wakeAt: fromNow('wakeAt'),
+  leaseUntil: fromNow(given('leaseUntil')),
+  wakeAt: fromNow(given('wakeAt')),
 });
 const insertMessage = rowInserter(messages);
 const insertCall = rowInserter(calls);

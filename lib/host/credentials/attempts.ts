@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { and, eq, lt, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import type { Tx } from '@/db/in-org';
 import { oauthAttempts } from '@/db/schema/credentials';
 import type { Attempt } from '@/lib/client/oauth/authorize';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { decrypt, encrypt } from '../keys/keys';
 
 type StoredAttempt = Attempt & { server: { id: string; slug: string; url: string }; returnTo: string };
@@ -16,7 +18,7 @@ export async function storeAttempt(tx: Tx, memberId: string, state: string, atte
     stateHash: hash(state),
     serverId: attempt.server.id,
     secret: await encrypt(tx, JSON.stringify(attempt)),
-    expiresAt: sql`now() + interval '30 minutes'`,
+    expiresAt: fromNow(30 * MINUTE_MS),
   });
 }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { and, eq, isNull, lt, or, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import { inOrg } from '@/db/in-org';
 import { connections } from '@/db/schema/credentials';
 import { isClientError } from '@/lib/client/client-error';
@@ -41,7 +42,7 @@ async function takeLease(holder: Holder, stale: Account, leaseMs: number): Promi
   const taken = await inOrg(holder.orgId, (tx) =>
     tx
       .update(connections)
-      .set({ leaseUntil: sql`now() + ${leaseMs}::int * interval '1 millisecond'` })
+      .set({ leaseUntil: fromNow(leaseMs) })
       .where(and(unchanged(holder, stale), free))
       .returning({ version: connections.version }),
   );

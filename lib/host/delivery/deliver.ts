@@ -1,5 +1,6 @@
 import { and, eq, lte, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
+import { fromNow } from '@/db/from-now';
 import { inOrg } from '@/db/in-org';
 import { newId } from '@/db/schema/columns';
 import { webhooks } from '@/db/schema/delivery';
@@ -10,8 +11,6 @@ import { ANSWER_MS, post, receiverOf } from './post';
 
 const LEASE_MS = 2 * ANSWER_MS;
 const LONGEST_WAIT_MS = 5 * MINUTE_MS;
-
-const fromNow = (ms: number): SQL => sql`now() + ${Math.round(ms)}::integer * interval '1 millisecond'`;
 
 /**
  * Sends a webhook's backlog in order until it is empty or a message fails. The lease keeps other replicas off, and the

@@ -2,6 +2,7 @@ import { afterCommit } from '@/db/in-org';
 import type { Outcome } from '@/lib/client/requests';
 import type { Ledger } from '@/lib/host/conversations/ledger';
 import type { Call, Task } from '@/lib/host/conversations/stored';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
 import { explanation, finish, OUTCOME_UNKNOWN, onlyReads } from './call';
 import { type Claim, claimOf, dispatch } from './dispatch';
@@ -15,7 +16,7 @@ const GONE = ['task_cancelled', 'task_lost'];
 /** Failures that asking again would only repeat. */
 const HOPELESS = ['question_refused', 'malformed_reply', 'too_large', 'flooded', 'forbidden'];
 
-const pollIn = (ms: number): number => Date.now() + Math.min(Math.max(ms, 100), 60_000);
+const pollIn = (ms: number): number => Date.now() + Math.min(Math.max(ms, 100), MINUTE_MS);
 
 /** Asks the server to cancel a task, and stops following it. A server may finish it all the same. */
 export function abandonTask(ledger: Ledger, call: Call, why: string): void {

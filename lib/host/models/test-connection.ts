@@ -4,6 +4,7 @@ import { type Actor, authorise } from '@/lib/host/access/actor';
 import { loadStanding } from '@/lib/host/access/standing';
 import { addUsage } from '@/lib/host/usage/add';
 import { priced } from '@/lib/host/usage/usage';
+import { MINUTE_MS } from '@/lib/platform/durations';
 import { invalid, notFound, parse } from '@/lib/platform/errors';
 import { modelTestInput } from './input';
 import { findModel, readModels } from './load';
@@ -12,7 +13,7 @@ import { settle } from './settle';
 
 export type ConnectionTest = { milliseconds: number; calledTool: boolean };
 
-const patienceMs = 60_000;
+const patienceMs = MINUTE_MS;
 
 const ping: LanguageModelV3FunctionTool = {
   type: 'function',

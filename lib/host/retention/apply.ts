@@ -1,4 +1,5 @@
 import { and, eq, gte, lt, lte, max, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { auditEvents, auditPayloads } from '@/db/schema/audit';
 import { retention } from '@/db/schema/retention';
@@ -14,7 +15,7 @@ export async function applyRetention(orgId: string): Promise<void> {
   await inOrg(orgId, async (tx) => {
     const [due] = await tx
       .update(retention)
-      .set({ appliedAt: sql`now()`, dueAt: sql`now() + interval '1 day'` })
+      .set({ appliedAt: sql`now()`, dueAt: fromNow(DAY_MS) })
       .where(lte(retention.dueAt, sql`clock_timestamp()::timestamptz(3)`))
       .returning();
     if (!due?.appliedAt) return;

@@ -1,4 +1,5 @@
 import { and, eq, gt, isNull, type SQL, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { signInLinks } from '@/db/schema/sign-in';
@@ -19,7 +20,7 @@ export async function issueLink(tx: Tx, { orgSlug, memberId, kind, createdBy }: 
     kind,
     createdBy,
     hash: hashSecret(secret),
-    expiresAt: sql`now() + ${lifeMs}::float8 * interval '1 millisecond'`,
+    expiresAt: fromNow(lifeMs),
   };
   const rows = await tx
     .insert(signInLinks)

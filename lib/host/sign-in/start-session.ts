@@ -1,9 +1,11 @@
 import { eq, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import type { Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { sessions } from '@/db/schema/sign-in';
 import { record } from '@/lib/host/audit/record';
 import { hashSecret, newSecret } from '@/lib/host/tokens/secret';
+import { HOUR_MS } from '@/lib/platform/durations';
 import type { Entrance } from './entrance';
 
 /** One try at signing in: where, and from what. */
@@ -19,7 +21,7 @@ export async function startSession(
   method: Method,
 ): Promise<string> {
   const secret = newSecret();
-  const expiresAt = sql`now() + ${entrance.sessionHours}::int * interval '1 hour'`;
+  const expiresAt = fromNow(entrance.sessionHours * HOUR_MS);
   await tx.insert(sessions).values({ memberId, method, device, expiresAt, hash: hashSecret(secret) });
   await tx.update(members).set({ lastSignInAt: sql`now()` }).where(eq(members.id, memberId));
   await record(tx, { type: 'member.signed-in', subject: memberId, actor: { memberId }, payload: { method, device } });

@@ -1,4 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import { only, type Tx } from '@/db/in-org';
 import { signInAttempts } from '@/db/schema/sign-in';
 import { hashSecret } from '@/lib/host/tokens/secret';
@@ -17,7 +18,7 @@ const keyOf = (counter: Counter, address: string): string => hashSecret(`${count
 export async function countAttempt(tx: Tx, address: string, counter: Counter = 'attempts'): Promise<Problem | null> {
   const { signInAttempts: most, signInWindowMs } = limits();
   const { count, expiresAt, orgId, key } = signInAttempts;
-  const fresh = sql`now() + ${signInWindowMs}::float8 * interval '1 millisecond'`;
+  const fresh = fromNow(signInWindowMs);
   const rows = await tx
     .insert(signInAttempts)
     .values({ key: keyOf(counter, address), count: 1, expiresAt: fresh })

@@ -1,7 +1,8 @@
-import { sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import type { Tx } from '@/db/in-org';
 import { tokens } from '@/db/schema/accounts';
 import { PERMISSIONS } from '@/lib/host/access/actor';
+import { DAY_MS } from '@/lib/platform/durations';
 import type { Scope } from './scopes';
 import { hashSecret, newSecret } from './secret';
 
@@ -12,7 +13,7 @@ const SET_UP: Terms = { name: 'Set-up', scopes: PERMISSIONS.owner, days: 30 };
 /** By default the token may do whatever the member's role allows, for a month. */
 export async function issueToken(tx: Tx, memberId: string, { name, scopes, days }: Terms = SET_UP): Promise<string> {
   const token = `gate_${newSecret()}`;
-  const expiresAt = sql`now() + ${days}::float8 * interval '1 day'`;
+  const expiresAt = fromNow(days * DAY_MS);
   await tx
     .insert(tokens)
     .values({ memberId, name, scopes, expiresAt, hash: hashSecret(token), ending: token.slice(-4) });

@@ -1,4 +1,5 @@
 import { isNull, lt, or, sql } from 'drizzle-orm';
+import { fromNow } from '@/db/from-now';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { verifications } from '@/db/schema/audit';
 import type { Actor } from '@/lib/host/access/actor';
@@ -11,8 +12,8 @@ import { exportLines } from '../export/lines';
 import { headerFor } from '../export/stretch';
 import { record } from '../record';
 
-const LEASE = sql`now() + interval '30 seconds'`;
 const HEARTBEAT_MS = 10_000;
+const LEASE = fromNow(3 * HEARTBEAT_MS);
 
 /**
  * Checks the database's record with the verifier that checks exports, and stores what it finds. Does nothing while
