@@ -4,10 +4,7 @@ import type { Route } from './route';
 
 async function readBytes(request: Request, limit: LimitName): Promise<Buffer> {
   const most = limits()[limit];
-  const declared = request.headers.get('content-length');
-  if (Number(declared) > most) throw overLimit(limit);
-  // The HTTP parser holds a body to its declared length, so only a chunked one needs counting.
-  if (declared !== null) return Buffer.from(await request.arrayBuffer());
+  if (Number(request.headers.get('content-length')) > most) throw overLimit(limit);
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
