@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '../support/eventually';
 import { atMost, repeat, rounded } from './figures';
 import { conversation } from './turn';
 import { usageOf } from './usage';
@@ -13,7 +14,7 @@ async function liveMib(app) {
   const earlier = app.output().length;
   const report = () => /live bytes: (\d+)\n/.exec(app.output().slice(earlier));
   app.signal('SIGUSR2');
-  while (!report()) await sleep(100);
+  if (!(await eventually(Date.now() + SETTLE_MS, report))) throw new Error('The server did not report its memory.');
   return Number(report()[1]) / 2 ** 20;
 }
 
@@ -29,7 +30,6 @@ async function atRest({ app }) {
 export async function measureIdle(bench) {
   const { app, org, people } = bench;
   const { name, value } = (await people[0].session()).cookie;
-  await app.restart();
   const page = await fetch(`${org.url}/chat`, { headers: { cookie: `${name}=${value}` }, redirect: 'error' });
   if (!page.ok) throw new Error(`The chat page answered ${page.status}.`);
   await page.text();
@@ -41,8 +41,6 @@ export async function measureIdle(bench) {
 export async function measureWaiting(bench) {
   const turns = (count, wish) =>
     repeat(count, async (_, user) => (await conversation(bench, bench.org, bench.people[user]))(wish), USERS);
-  // A server starts verifying audits after ten minutes, which would pass for idle CPU.
-  await bench.app.restart();
   // The comparison is with a server that has done the same kind of work, and has nothing waiting.
   await turns(WAITING / 5, 'read');
   const before = await atRest(bench);

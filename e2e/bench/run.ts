@@ -44,6 +44,8 @@ const flags = profile ? ['--cpu-prof', `--cpu-prof-dir=${process.cwd()}/test-res
 const bench = await startBench({ database, flags });
 let missed = 0;
 for (const part of only ?? Object.keys(PARTS)) {
+  // No part inherits another's heap, or the audit verification that a server begins after ten minutes.
+  await bench.app.restart();
   for (const { measure, result, target, met } of await PARTS[part](bench)) {
     if (met === false) missed++;
     const verdict = met === undefined ? '' : met ? 'ok' : 'MISSED';

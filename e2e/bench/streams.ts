@@ -14,9 +14,12 @@ async function together(turns) {
 async function streamThrough(bench, model) {
   const [through, direct] = [[], []];
   let cpuMs = 0;
+  const newChats = () => repeat(STREAMS, (n) => conversation(bench, bench.org, bench.people[n % USERS], { model }));
+  // The first round warms up the compiler and the connections.
+  await together(await newChats());
   for (let round = 0; round < ROUNDS; round++) {
     direct.push(...(await together(Array(STREAMS).fill((wish) => floorTurn(bench, wish)))));
-    const chats = await repeat(STREAMS, (n) => conversation(bench, bench.org, bench.people[n % USERS], { model }));
+    const chats = await newChats();
     const before = usageOf(bench.app.pid());
     through.push(...(await together(chats)));
     cpuMs += usageOf(bench.app.pid()).cpuMs - before.cpuMs;

@@ -5,21 +5,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { openEmbedded } from '@/db/embedded';
 import { openPostgres } from '@/db/postgres';
 import { gatehouse, OPERATOR_TOKEN, SECRET } from '../support/app';
+import { eventually } from '../support/eventually';
 import { CONTENT } from './counterparts';
 import { accepted, planText } from './person';
 
 // What is asked of the deployment once the faults have stopped.
 
 const SETTLE_MS = 60_000;
-
-/** Asks until the answer is true or the deadline has passed. */
-async function eventually(deadline, ask) {
-  while (!(await ask())) {
-    if (Date.now() > deadline) return false;
-    await sleep(200);
-  }
-  return true;
-}
 
 /** The replicas that do not come back. One behind PgBouncer is refused for a second longer than the others. */
 export async function neverReady(replicas) {
