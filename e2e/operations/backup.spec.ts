@@ -2,10 +2,10 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { gatehouse } from '../support/app';
+import { API_KEY, openDesk, SERVER_KEY } from '../support/app-desk';
 import { expect, startApp, test } from '../support/browser';
 import { answerOf, approve, begin, callStates, until } from '../support/conversation';
 import { createDatabase } from '../support/database';
-import { API_KEY, openDesk, SERVER_KEY } from './desk';
 
 const NEW_SECRET = 'another secret that only the tests ever use';
 const AWKWARD = 'Tabs\t, "quotes", back\\slashes, \u2028, \0, 𝄞 and \\u0000';

@@ -1,6 +1,6 @@
+import { openDesk } from '../support/app-desk';
 import { expect, startApp, test } from '../support/browser';
 import { answerOf, approve, begin, callStates, until } from '../support/conversation';
-import { openDesk } from './desk';
 
 const env = {
   GATEHOUSE_LIMIT_LEASE_MS: '3000',

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { openDesk } from '../support/app-desk';
 import { expect, startApp, test } from '../support/browser';
 import { answerOf, approve, begin, callStates, until } from '../support/conversation';
-import { openDesk } from './desk';
 
 const env = {
   GATEHOUSE_LIMIT_REQUEST_BYTES: '8192',

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { OPERATOR_TOKEN } from '../support/app';
+import { API_KEY, openDesk, SERVER_KEY } from '../support/app-desk';
 import { expect, startApp, test } from '../support/browser';
 import { begin, until } from '../support/conversation';
-import { API_KEY, openDesk, SERVER_KEY } from './desk';
 
 const attributesOf = ({ attributes }) =>
   Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));

@@ -1,8 +1,8 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
-import { apiClient } from '../support/api';
-import { createOrg } from '../support/app-org';
-import { startMcpServer } from '../support/mcp-server';
-import { startModel } from '../support/model-server';
+import { apiClient } from './api';
+import { createOrg } from './app-org';
+import { startMcpServer } from './mcp-server';
+import { startModel } from './model-server';
 
 export const API_KEY = 'a-model-key-for-tests';
 export const SERVER_KEY = 'a-server-key-for-tests';
