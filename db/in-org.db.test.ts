@@ -67,6 +67,21 @@ test.each([
   expect(events.map(({ type }) => type).filter((type) => type.startsWith('test.'))).toEqual(['test.kept']);
 });
 
+test('a statement that has failed runs again, and one that ran for one organisation sees the next', async () => {
+  const [first, second] = [await testOrg(), await testOrg()];
+  await second.addMember();
+  const share = ({ id }, by) => inOrg(id, (tx) => tx.run('select 6 * count(*)::int / $1 from members', [by], 'all'));
+  await expect(share(first, 0)).rejects.toThrow('division by zero');
+  // Postgres settles on one plan after five runs.
+  for (let run = 0; run < 7; run++) expect(await share(first, 2)).toEqual([[3]]);
+  expect(await share(second, 2)).toEqual([[6]]);
+});
+
+test('a transaction that has ended runs nothing more', async () => {
+  const { run } = await inOrg((await testOrg()).id, async (tx) => ({ run: tx.run }));
+  await expect(run('delete from members', [], 'all')).rejects.toThrow('The transaction has ended.');
+});
+
 test('a failure that is caught still undoes the transaction', async () => {
   const org = await testOrg();
   const careless = inOrg(org.id, async (tx) => {
