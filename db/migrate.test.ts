@@ -1,7 +1,7 @@
-import { cp, mkdtemp, readdir, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { cp, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { createDatabase } from '@/e2e/support/database';
 import { openEmbedded } from './embedded';
 import { appliedMigrations, migrate } from './migrate';
 
@@ -10,8 +10,9 @@ const second = { hash: 'second', sql: ['delete from notes'] };
 const broken = { hash: 'broken', sql: ['delete from notes', 'select nonsense'] };
 
 test('embedded data is copied before a migration, a failed one changes nothing, and going back is refused', async () => {
-  const folder = await mkdtemp(join(tmpdir(), 'gatehouse-test-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
+  const { env, drop } = await createDatabase('embedded');
+  onTestFinished(drop);
+  const folder = env.GATEHOUSE_DATA_DIR;
   const copies = async () => (await readdir(folder)).filter((name) => name.startsWith('database-'));
   const notes = (database) => database.run('select text from notes', [], 'all');
 

@@ -1,5 +1,6 @@
 import { expect, startApp, test } from '../support/browser';
 import { answers, approvalCard, call, callRow, expectAnswer, send } from '../support/chat';
+import { createDatabase } from '../support/database';
 import { latch } from '../support/latch';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
@@ -24,7 +25,8 @@ test('from the setup link to a governed chat and its audit, across a restart', a
   });
   const wiki = await startMcpServer({ era: 'legacy', tools: { search: { ...read, run: () => REPLY.body } } });
   const desk = await startMcpServer({ era: 'modern', tools: { reply: { run: () => 'Sent.' } } });
-  const app = await startApp({ database });
+  const store = await createDatabase(database, { fromNothing: true });
+  const app = await startApp({ database: store });
   const home = `${app.url}/fictional-ltd`;
   const dialog = page.getByRole('dialog');
 
@@ -111,5 +113,6 @@ test('from the setup link to a governed chat and its audit, across a restart', a
     });
   } finally {
     await Promise.all([app, model, wiki, desk].map((part) => part.close()));
+    await store.drop();
   }
 });

@@ -3,11 +3,13 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import postgres from 'postgres';
+import { copyBlankDatabase } from './blank-database';
 
-/** An empty database of either kind, as the settings that select it. */
-export async function createDatabase(kind) {
+/** An empty database of either kind, as the settings that select it. `fromNothing` leaves a data folder bare. */
+export async function createDatabase(kind, { fromNothing = false } = {}) {
   if (kind === 'embedded') {
     const folder = await mkdtemp(join(tmpdir(), 'gatehouse-test-'));
+    if (!fromNothing) await copyBlankDatabase(folder);
     return { env: { GATEHOUSE_DATA_DIR: folder, DATABASE_URL: '' }, drop: () => rm(folder, { recursive: true }) };
   }
   const name = `test_${randomBytes(6).toString('hex')}`;
