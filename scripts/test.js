@@ -29,9 +29,10 @@ step('Types', 'tsc', ['--noEmit']);
 await buildCommand();
 await buildApp();
 say('\n== Unit and database tests');
-// Each database's tests share one host and run in turn, so the two databases take a core each.
-await runTogether('vitest', [
-  ['run', '--project=embedded'],
-  ['run', '--project=!embedded'],
-]);
+// Each database's tests share one host and run in turn, so the projects run side by side.
+const projects = ['unit', 'embedded', ...(process.env.TEST_DATABASE_URL ? ['postgres'] : [])];
+await runTogether(
+  'vitest',
+  projects.map((project) => ['run', `--project=${project}`, '--maxWorkers=1', '--silent=passed-only']),
+);
 step('Browser and process tests', 'playwright', ['test']);
