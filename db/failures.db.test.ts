@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { expect, inject, test } from 'vitest';
-import { withLimits } from '@/e2e/support/client';
+import { withLimits } from '@/e2e/support/limits';
 import { testOrg } from '@/e2e/support/org';
 import { databaseProblem } from './failures';
 import { inOrg } from './in-org';

@@ -9,7 +9,7 @@ export function databaseProblem(error: unknown): Problem | null {
   if (!(error instanceof Error)) return null;
   // drizzle's errors have the driver's as their cause.
   const { code = '' } = ('code' in error ? error : (error.cause ?? {})) as { code?: string };
-  // Both put the statement on their errors, unless the connection was lost between two statements of a transaction.
+  // drizzle and postgres.js put the statement on their errors, unless the connection was lost between two statements.
   if (!('query' in error || error.name === 'PostgresError' || code === 'CONNECTION_CLOSED')) return null;
   if (code === '57014') return overLimit('statementMs');
   if (code === '55P03') return overLimit('lockMs');
