@@ -3,9 +3,10 @@ import { eachOrg } from '@/db/each-org';
 import { migrate } from '@/db/migrate';
 import { keys } from '@/db/schema/keys';
 import { claimSecretCheck, replaceSecretCheck } from '@/db/secret-check';
-import { forgetSecrets as forgetAuditSecrets } from '@/lib/host/audit/forget-secrets';
+import { vouchForFormerKeys } from '@/lib/host/audit/chain/former-keys';
 import { record } from '@/lib/host/audit/record';
 import { forgetSecrets as forgetCredentials } from '@/lib/host/credentials/forget-secrets';
+import { forgetSecrets as forgetWebhookSecrets } from '@/lib/host/delivery/forget-secrets';
 import { forgetSecrets as forgetModelKeys } from '@/lib/host/models/forget-secrets';
 import { forgetSecrets as forgetServerSecrets } from '@/lib/host/servers/forget-secrets';
 import { forgetSecrets as forgetSignInSecrets } from '@/lib/host/sign-in/forget-secrets';
@@ -15,7 +16,7 @@ import { secretCheck } from './check-secret';
 import { createKeys } from './keys';
 
 /** Every area that stores what `encrypt` made. */
-const FORGETTERS = [forgetAuditSecrets, forgetCredentials, forgetModelKeys, forgetServerSecrets, forgetSignInSecrets];
+const FORGETTERS = [forgetWebhookSecrets, forgetCredentials, forgetModelKeys, forgetServerSecrets, forgetSignInSecrets];
 
 /** Starts again from the present secret: new keys for every organisation, and none of what the old ones encrypted. */
 export async function replaceLostSecret(): Promise<void> {
@@ -33,6 +34,7 @@ export async function replaceLostSecret(): Promise<void> {
     await eachOrg(run, async (tx) => {
       await tx.delete(keys);
       await createKeys(tx);
+      await vouchForFormerKeys(tx);
       for (const forget of FORGETTERS) await forget(tx);
       await record(tx, { type: 'secret.replaced', actor: null });
     });
