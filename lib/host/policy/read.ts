@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { PolicyDocument } from './document';
 import { type Issue, type Place, suggest } from './issues';
 import { keysAt } from './json-schema';
+import { lostNames } from './lost-names';
 
 type Reading =
   { document: PolicyDocument; errors: []; locate: (issue: Issue) => Issue } | { document: null; errors: Issue[] };
@@ -71,18 +72,9 @@ function validate(value: unknown, locate: (issue: Issue) => Issue): Reading {
     return refuse(locate({ path: [], message: 'This is not a policy. A policy starts with “version: 1”.' }));
   }
   const parsed = PolicyDocument.safeParse(value, { reportInput: true });
-  const errors = parsed.success ? repeatedServers(value) : parsed.error.issues.flatMap(explain);
+  const errors = parsed.success ? lostNames(value) : parsed.error.issues.flatMap(explain);
   if (!parsed.success || errors.length > 0) return { document: null, errors: errors.map(locate) };
   return { document: parsed.data, errors: [], locate };
-}
-
-/** Slugs are read without regard to case, so `Web` would silently replace `web`. */
-function repeatedServers(value: { servers?: object | null }): Issue[] {
-  const keys = Object.keys(value.servers ?? {});
-  const slugs = keys.map((key) => key.trim().toLowerCase());
-  return keys
-    .filter((_, index) => slugs.indexOf(slugs[index] ?? '') < index)
-    .map((key) => ({ path: ['servers', key], message: 'This server is already listed above. Keep one of the two.' }));
 }
 
 const TYPE_NAMES: Record<string, string> = {
