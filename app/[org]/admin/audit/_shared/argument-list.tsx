@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { VisibleText } from '@/app/_components/visible-text';
 import type { Match } from '@/lib/host/audit/payloads/call-payloads';
+import { pointerTo } from '@/lib/host/policy/values';
 
 type Leaf = { path: string; label: string; text: string };
 
@@ -9,9 +10,7 @@ const MOST_LEAVES = 200;
 function leavesOf(value: unknown, path = '', label = ''): Leaf[] {
   const entries = typeof value === 'object' && value !== null ? Object.entries(value) : [];
   if (entries.length === 0) return [{ path, label, text: typeof value === 'string' ? value : JSON.stringify(value) }];
-  return entries.flatMap(([key, inner]) =>
-    leavesOf(inner, `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`, label ? `${label}.${key}` : key),
-  );
+  return entries.flatMap(([key, inner]) => leavesOf(inner, path + pointerTo(key), label ? `${label}.${key}` : key));
 }
 
 /** Marks each of the values where it stands in the text. */
