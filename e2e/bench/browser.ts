@@ -1,6 +1,6 @@
 import { chromium } from '@playwright/test';
 import { findChromium } from '../../scripts/steps/chromium.js';
-import { watchScripts } from '../support/scripts';
+import { watchScripts } from '../support/script-size';
 import { atMost, median, repeat, rounded, spread } from './figures';
 import { conversation } from './turn';
 

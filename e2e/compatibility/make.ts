@@ -7,6 +7,7 @@ import { openEmbedded } from '@/db/embedded';
 import { version } from '@/package.json';
 import { gatehouse, SECRET, startApp } from '../support/app';
 import { createOrg } from '../support/app-org';
+import { eventually } from '../support/eventually';
 import { replyToTicket } from '../support/reply-to-ticket';
 
 const folder = join(import.meta.dirname, 'fixtures', version);
@@ -33,10 +34,11 @@ const { id, messages } = await replyToTicket(owner.api);
 const policy = await output('policy', 'pull');
 const [newest] = (await owner.api.get('audit?limit=1')).items;
 let audit = '';
-for (let tries = 0; !audit.includes(newest.id); tries++) {
-  assert.ok(tries < 30, 'the audit was not sealed');
+const sealed = await eventually(Date.now() + 30_000, async () => {
   audit = await sleep(1000).then(() => owner.api.get('audit/export'));
-}
+  return audit.includes(newest.id);
+});
+assert.ok(sealed, 'the audit was not sealed');
 await app.stop();
 
 const database = await openEmbedded(app.env.GATEHOUSE_DATA_DIR);

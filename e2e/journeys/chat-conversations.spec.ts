@@ -4,7 +4,7 @@ import { expect } from '../support/browser';
 import { answers, expectAnswer, messageBox, send, test } from '../support/chat';
 import { latch } from '../support/latch';
 import { shot } from '../support/screens';
-import { watchScripts } from '../support/scripts';
+import { watchScripts } from '../support/script-size';
 import { button } from '../support/steps';
 
 const RICH = String.raw`## Quarterly summary

@@ -2,7 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { connect } from '@/lib/client/connect';
 import { guardedFetch } from '@/lib/platform/egress/fetch';
-import { limits } from '@/lib/platform/limits';
 import { startMcpServer } from './mcp-server';
 
 /** A test server that lasts for the present test. */
@@ -31,13 +30,6 @@ export async function clientOf({ url }, options = {}) {
   const call = (name, { args = {}, definition = { name, inputSchema: { type: 'object' } }, ...extra } = {}) =>
     send({ kind: 'tool', name, arguments: args, definition }, extra);
   return { connection, send, call };
-}
-
-/** Changes limits for the present test. */
-export function withLimits(changes) {
-  const before = { ...limits() };
-  Object.assign(limits(), changes);
-  onTestFinished(() => void Object.assign(limits(), before));
 }
 
 export const said = (text) => ({ kind: 'result', result: { content: [{ type: 'text', text }] } });

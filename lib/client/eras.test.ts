@@ -1,8 +1,9 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { expect, test } from 'vitest';
-import { answerWith, clientOf, mcpServer, said, withLimits } from '@/e2e/support/client';
+import { answerWith, clientOf, mcpServer, said } from '@/e2e/support/client';
 import { serve } from '@/e2e/support/http-server';
+import { withLimits } from '@/e2e/support/limits';
 
 const tools = { ping: {} };
 const methods = (server) => server.received.map(({ method }) => method);

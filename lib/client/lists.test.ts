@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { answerWith, clientOf, mcpServer, withLimits } from '@/e2e/support/client';
+import { answerWith, clientOf, mcpServer } from '@/e2e/support/client';
+import { withLimits } from '@/e2e/support/limits';
 
 const listing = (answer) => async (request, method) =>
   method === 'tools/list' ? answerWith(request, { result: answer((await request.clone().json()).params) }) : undefined;

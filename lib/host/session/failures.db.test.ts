@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
 import { servers } from '@/db/schema/servers';
-import { withLimits } from '@/e2e/support/client';
+import { withLimits } from '@/e2e/support/limits';
 import { calling, servedOrg, use } from '@/e2e/support/served-org';
 
 const tools = { search: {} };

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { withLimits } from '@/e2e/support/client';
+import { withLimits } from '@/e2e/support/limits';
 import { queueHash } from './password-queue';
 
 test('a flood at one organisation is refused there alone, and another waits for one hash of it', async () => {

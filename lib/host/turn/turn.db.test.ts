@@ -1,9 +1,9 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { inOrg } from '@/db/in-org';
-import { withLimits } from '@/e2e/support/client';
 import { deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
 import { latch } from '@/e2e/support/latch';
+import { withLimits } from '@/e2e/support/limits';
 import { testOrg } from '@/e2e/support/org';
 import { listen, obedient, openChat, scene } from '@/e2e/support/scene';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withLimits } from '@/e2e/support/client';
+import { withLimits } from '@/e2e/support/limits';
 import { eventStream } from './event-stream';
 
 test('a reader that falls behind is cut off after whole events, and its source is stopped', async () => {
