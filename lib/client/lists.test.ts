@@ -57,6 +57,7 @@ test('an invalid tool is set aside with its reason, and the rest work', async ()
     tool('header-type', { properties: { a: header('number') } }),
     tool('header-place', { properties: { a: { items: header('string') } } }),
     tool('header-twice', { properties: { a: header('string'), b: header('string', 'REGION') } }),
+    tool('__proto__'),
     tool('twin'),
     { ...tool('twin'), description: 'Another' },
   ];
@@ -74,6 +75,7 @@ test('an invalid tool is set aside with its reason, and the rest work', async ()
     'header-type': expect.stringContaining('not a string'),
     'header-place': expect.stringContaining('plain property'),
     'header-twice': expect.stringContaining('same x-mcp-header'),
+    ['__proto__']: expect.stringContaining('reserved'),
     twin: expect.stringContaining('two different tools'),
   });
 });

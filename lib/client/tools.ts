@@ -40,6 +40,7 @@ export function withoutNulls(entry: unknown): Record<string, unknown> {
 }
 
 function problemOf(tool: Record<string, unknown>): string | null {
+  if (tool.name === '__proto__') return 'Its name is reserved, so a policy cannot list it.';
   const { schemaDepth } = limits();
   if (isDeeperThan(tool, schemaDepth + 1)) return `It is nested deeper than the limit of ${schemaDepth}.`;
   const [issue] = specTypeSchemas.Tool['~standard'].validate(tool).issues ?? [];
