@@ -6,8 +6,8 @@ import { orgs } from '@/db/schema/orgs';
 import { asAdministrator, eventsIn, exportOf, sealed, verify, verifyInPlace } from '@/e2e/support/audit';
 import { testOrg } from '@/e2e/support/org';
 import { createKeys } from '@/lib/host/keys/keys';
-import { forgetSecrets } from '../forget-secrets';
 import { record } from '../record';
+import { vouchForFormerKeys } from './former-keys';
 import { sealAll } from './seal';
 
 const note = (n) => ({ type: 'test.noted', tool: `tool-${n}`, payload: { n } });
@@ -210,7 +210,7 @@ test('a record that was signed again with another key is caught by a kept key', 
 
 test('the chain still verifies, against a kept checkpoint too, after a lost key is replaced', async () => {
   const { org, checkpoint } = await sealedOrg();
-  await inOrg(org.id, (tx) => createKeys(tx).then(() => forgetSecrets(tx)));
+  await inOrg(org.id, (tx) => createKeys(tx).then(() => vouchForFormerKeys(tx)));
   await sealed(org, note(6));
   const key = createPublicKey(await org.owner.api.get('audit/key'));
   expect(await verify(await exportOf(org.owner), { key, checkpoint })).toMatchObject({ intact: true });
