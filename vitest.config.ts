@@ -17,9 +17,11 @@ export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
     isolate: false,
+    // A roomy heap is collected less often.
+    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64', '--initial-old-space-size=512'],
     testTimeout: 60_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 30_000, interval: 20 } },
+    expect: { poll: { timeout: 30_000, interval: 50 } },
     server: { deps: { inline: ['next-auth'] } },
     projects: [
       {

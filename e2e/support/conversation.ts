@@ -19,11 +19,12 @@ export async function until(api, path, status, patienceMs = 40_000) {
   const wanted = [status].flat();
   const deadline = performance.now() + patienceMs;
   for (;;) {
+    // A turn that has just begun is seldom over, and reading it takes CPU from it.
+    await sleep(40);
     const conversation = await api.get(path);
     const found = conversation.status;
     if (wanted.includes(found)) return conversation;
     assert(performance.now() < deadline, `The conversation stayed ${found}, and never became ${wanted.join(' or ')}.`);
-    await sleep(20);
   }
 }
 
