@@ -2,13 +2,12 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { openEmbedded } from '@/db/embedded';
 import { version } from '@/package.json';
 import { gatehouse, SECRET, startApp } from '../support/app';
 import { createOrg } from '../support/app-org';
-import { eventually } from '../support/eventually';
 import { replyToTicket } from '../support/reply-to-ticket';
+import { exportWhenSealed } from '../support/sealed-export';
 
 const folder = join(import.meta.dirname, 'fixtures', version);
 if (existsSync(folder)) {
@@ -32,12 +31,7 @@ async function output(...args) {
 await owner.api.post('sample', {});
 const { id, messages } = await replyToTicket(owner.api);
 const policy = await output('policy', 'pull');
-const [newest] = (await owner.api.get('audit?limit=1')).items;
-let audit = '';
-const sealed = await eventually(Date.now() + 30_000, async () => {
-  audit = await sleep(1000).then(() => owner.api.get('audit/export'));
-  return audit.includes(newest.id);
-});
+const { text: audit, sealed } = await exportWhenSealed(owner.api, 30_000);
 assert.ok(sealed, 'the audit was not sealed');
 await app.stop();
 

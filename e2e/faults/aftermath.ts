@@ -1,11 +1,11 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { openEmbedded } from '@/db/embedded';
 import { openPostgres } from '@/db/postgres';
 import { gatehouse, OPERATOR_TOKEN, SECRET } from '../support/app';
 import { eventually } from '../support/eventually';
+import { exportWhenSealed } from '../support/sealed-export';
 import { CONTENT } from './counterparts';
 import { accepted, planText } from './person';
 
@@ -55,13 +55,7 @@ export async function revisit(senders) {
 
 /** Exports the audit once its newest event is sealed, and has the command verify it. */
 export async function exportAudit(api) {
-  const [newest] = (await api.get('audit?limit=1')).items;
-  let text = '';
-  await eventually(Date.now() + SETTLE_MS, async () => {
-    await sleep(1000);
-    text = await api.get('audit/export');
-    return text.includes(newest.id);
-  });
+  const { text } = await exportWhenSealed(api, SETTLE_MS);
   const folder = await mkdtemp(join(tmpdir(), 'gatehouse-faults-'));
   await writeFile(join(folder, 'audit.jsonl'), text);
   const verified = await gatehouse(['audit', 'verify', join(folder, 'audit.jsonl')]);
