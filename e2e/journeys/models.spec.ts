@@ -1,10 +1,10 @@
 import { pdf } from '../models/files';
-import { expectAccessible } from '../support/accessibility';
 import { expect, signIn, test } from '../support/browser';
 import { newChat } from '../support/conversation';
 import { startMcpServer } from '../support/mcp-server';
 import { startModel } from '../support/model-server';
 import { shot } from '../support/screens';
+import { look } from '../support/steps';
 
 test('an admin adds a model, sees what it costs and sets budgets', async ({ page, org }) => {
   const model = await startModel(({ headers, tools, results }) => {
@@ -34,8 +34,7 @@ test('an admin adds a model, sees what it costs and sets budgets', async ({ page
     await panel.getByLabel('Output', { exact: true }).fill('15');
     await panel.getByRole('button', { name: 'Test and save' }).click();
     await expect(panel.getByRole('alert')).toContainText('refused the key');
-    await expectAccessible(page);
-    await shot(page, 'models-add');
+    await look(page, 'models-add');
     await panel.getByLabel('API key').fill('right');
     await panel.getByRole('button', { name: 'Test and save' }).click();
     await expect(page.getByRole('row', { name: /qwen3/ })).toContainText(/Default.*\$3\.00 \/ \$15\.00/);
@@ -65,8 +64,7 @@ test('an admin adds a model, sees what it costs and sets budgets', async ({ page
     await expect.poll(async () => (await api.get('my/models')).starters).toHaveLength(2);
     await choose('Spare', 'Make default');
     await expect(page.getByRole('row', { name: /Spare/ })).toContainText('Default');
-    await expectAccessible(page);
-    await shot(page, 'models');
+    await look(page, 'models');
     await choose('Spare', 'Remove');
     await page.getByRole('button', { name: 'Remove model' }).click();
     await expect(page.getByRole('row', { name: /qwen3/ })).toContainText('Default');
@@ -90,8 +88,7 @@ test('an admin adds a model, sees what it costs and sets budgets', async ({ page
     await page.getByRole('button', { name: 'Save' }).click();
     const row = page.getByRole('row', { name: /Ada/ });
     await expect(row).toContainText(/\$3\.00.*85% of \$3\.50.*Warned/);
-    await expectAccessible(page);
-    await shot(page, 'usage');
+    await look(page, 'usage');
     await row.getByRole('button', { name: /Set a budget/ }).click();
     await page.getByLabel('Each month').fill('2');
     await page.getByRole('button', { name: 'Save' }).click();

@@ -3,7 +3,7 @@ import { expect, signIn } from '../support/browser';
 import { call, expectAnswer, send, test } from '../support/chat';
 import { startOAuthServer } from '../support/oauth-server';
 import { shot } from '../support/screens';
-import { button } from '../support/steps';
+import { button, look } from '../support/steps';
 
 const repeat = ({ results }) => ({ text: `The server says: ${results.at(-1)}` });
 const tools = { whoami: { effect: 'read' }, save: { effect: 'write', approval: 'none' } };
@@ -72,8 +72,7 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
 
     await expect(page.getByText('Access was not granted')).toBeVisible();
     expect(page.url()).toBe(`${connections}/callback`);
-    await expectAccessible(page);
-    await shot(page, 'connections-refused');
+    await look(page, 'connections-refused');
     await button(page, 'Try again').click();
     await signInAs('grace');
     await expect(page).toHaveURL(conversation);
@@ -96,8 +95,7 @@ test('an admin adds a server behind OAuth, and a member connects from the chat, 
     await page.goto(connections);
     const row = page.getByRole('list', { name: 'Connections' }).getByRole('listitem');
     await expect(row).toContainText(/Notes.*Connected.*notes:read, notes:write/);
-    await expectAccessible(page);
-    await shot(page, 'connections');
+    await look(page, 'connections');
     await button(row, 'Disconnect Notes').click();
     await button(page.getByRole('dialog').or(page.getByRole('alertdialog')), 'Disconnect').click();
     await expect(row).toContainText('Not connected');

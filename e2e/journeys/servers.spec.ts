@@ -3,7 +3,7 @@ import { expect } from '../support/browser';
 import { call, callRow, expectAnswer, send, test } from '../support/chat';
 import { startMcpServer } from '../support/mcp-server';
 import { shot } from '../support/screens';
-import { button } from '../support/steps';
+import { button, look } from '../support/steps';
 
 const query = { type: 'object', properties: { query: { type: 'string' } } };
 const search = { description: 'Finds articles by keyword.', inputSchema: query, annotations: { readOnlyHint: true } };
@@ -39,8 +39,7 @@ test('an admin gets past bad addresses, publishes a server, imports more and rem
   await connect(guarded.url);
   await expect(dialog.getByRole('alert')).toContainText('operator');
   await expect(dialog.getByLabel('Slug')).toHaveValue('team-wiki');
-  await expectAccessible(page);
-  await shot(page, 'servers-add');
+  await look(page, 'servers-add');
   await connect(` ${wiki.url} `);
 
   await expect(page.getByText('Modern, 2026-07-28')).toBeVisible();
@@ -48,8 +47,7 @@ test('an admin gets past bad addresses, publishes a server, imports more and rem
   await expect(page.getByRole('row', { name: 'export_all' })).toContainText('Unusable');
   await page.getByRole('radio', { name: 'Trusted', exact: true }).check();
   await page.getByRole('button', { name: /^Allow 2 / }).click();
-  await expectAccessible(page);
-  await shot(page, 'server');
+  await look(page, 'server');
   await button(page, 'Review and publish').click();
   await button(dialog, 'Publish').click();
   await expect(page.getByText('Not published')).toBeHidden();
@@ -123,8 +121,7 @@ test('a changed tool is suspended, shown as a difference and reviewed', async ({
     'New optional argument “limit”',
   );
   await page.getByRole('checkbox', { name: 'Select the 1 change without warnings' }).check();
-  await expectAccessible(page);
-  await shot(page, 'review');
+  await look(page, 'review');
   await button(page, 'Accept selected (1)').click();
   await expect(page.getByRole('article')).toHaveCount(1);
   await button(poisoned, 'Keep the old version…').click();
