@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Condition } from './condition-schema';
-import { Flag, Group, list, orEmpty, Pointer, Slug, Text, word } from './fields';
+import { byName, Flag, Group, list, orEmpty, Pointer, Slug, Text, word } from './fields';
 import { APPROVALS, EFFECTS, OUTCOMES, SENSITIVITIES, TRUSTS } from './levels';
 
 const Trust = word(TRUSTS);
@@ -33,7 +33,7 @@ const ServerEntry = z.strictObject({
   data: Sensitivity.optional().describe('How sensitive its results are. Default: internal.'),
   accepts: Sensitivity.optional().describe('The most sensitive data from other sources that it may be sent.'),
   groups: Groups.optional().describe('Who may use it. Default: everyone.'),
-  tools: orEmpty(z.record(z.string(), orEmpty(ToolEntry, {})), {})
+  tools: orEmpty(byName(z.string(), orEmpty(ToolEntry, {})), {})
     .optional()
     .describe('The allowlist. A tool that is not here is neither offered nor callable.'),
   resources: AllOrListed.optional().describe('true, or a list of URI prefixes.'),
@@ -88,7 +88,7 @@ const RuleEntry = z
 export type RuleEntry = z.infer<typeof RuleEntry>;
 
 export const Scenario = z.strictObject({
-  call: z.strictObject({ server: Slug, tool: Text, arguments: z.record(z.string(), z.unknown()).optional() }),
+  call: z.strictObject({ server: Slug, tool: Text, arguments: byName(z.string(), z.unknown()).optional() }),
   groups: z.array(Group).optional().describe('The groups of the person who makes the call.'),
   sources: z.array(Slug).optional().describe('What the conversation has read.'),
   offered: z.array(Slug).optional().describe('Other servers whose tools the model has been shown.'),
@@ -101,8 +101,8 @@ const TestEntry = z.strictObject({ name: Text, ...Scenario.shape, expect: Outcom
 export const PolicyDocument = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1, 'A policy starts with version: 1, with no quotes around the number'),
-  servers: orEmpty(z.record(Slug, orEmpty(ServerEntry, {})), {}).default({}),
-  models: orEmpty(z.record(Text, orEmpty(ModelEntry, {})), {}).optional(),
+  servers: orEmpty(byName(Slug, orEmpty(ServerEntry, {})), {}).default({}),
+  models: orEmpty(byName(Text, orEmpty(ModelEntry, {})), {}).optional(),
   flows: orEmpty(z.array(FlowEntry), []).optional().describe('What happens when one server’s data may reach another.'),
   rules: orEmpty(z.array(RuleEntry), []).optional().describe('The strictest matching rule wins, in any order.'),
   tests: orEmpty(z.array(TestEntry), []).optional().describe('Publishing is refused while one of these fails.'),

@@ -25,6 +25,22 @@ export function orEmpty<T>(schema: z.ZodType<T>, empty: object): z.ZodType<T> {
   return z.preprocess((value) => (value === null ? empty : value), schema);
 }
 
+/** Entries by name. Without a word, zod would drop `__proto__`, and let `Web` replace `web` once both are tidied. */
+export function byName<T>(name: z.ZodString, entry: z.ZodType<T>): z.ZodType<Record<string, T>> {
+  const refuseLostNames = (value: unknown, context: z.RefinementCtx): unknown => {
+    const seen = new Set<string>();
+    for (const key of Object.keys(typeof value === 'object' ? (value ?? {}) : {})) {
+      const refuse = (message: string): void => context.addIssue({ code: 'custom', path: [key], message });
+      const tidied = name.safeParse(key).data ?? key;
+      if (tidied === '__proto__') refuse('This name is reserved, so a policy cannot list it. Remove it');
+      else if (seen.has(tidied)) refuse('This name is already listed above. Keep one of the two');
+      seen.add(tidied);
+    }
+    return value;
+  };
+  return z.preprocess(refuseLostNames, z.record(name, entry));
+}
+
 const FLAG_WORDS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
 
 export const Flag = z.preprocess(

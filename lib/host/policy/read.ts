@@ -4,7 +4,6 @@ import type { z } from 'zod';
 import { PolicyDocument } from './document';
 import { type Issue, type Place, suggest } from './issues';
 import { keysAt } from './json-schema';
-import { lostNames } from './lost-names';
 
 type Reading =
   { document: PolicyDocument; errors: []; locate: (issue: Issue) => Issue } | { document: null; errors: Issue[] };
@@ -72,8 +71,7 @@ function validate(value: unknown, locate: (issue: Issue) => Issue): Reading {
     return refuse(locate({ path: [], message: 'This is not a policy. A policy starts with “version: 1”.' }));
   }
   const parsed = PolicyDocument.safeParse(value, { reportInput: true });
-  const errors = parsed.success ? lostNames(value) : parsed.error.issues.flatMap(explain);
-  if (!parsed.success || errors.length > 0) return { document: null, errors: errors.map(locate) };
+  if (!parsed.success) return { document: null, errors: parsed.error.issues.flatMap(explain).map(locate) };
   return { document: parsed.data, errors: [], locate };
 }
 
