@@ -19,6 +19,12 @@ async function makeWhole(folder: string, fill: (partial: string) => Promise<void
   await rename(partial, folder);
 }
 
+/** Makes an empty database in the folder, unless it has one. */
+export async function provideDatabase(folder: string): Promise<void> {
+  if (existsSync(/* turbopackIgnore: true */ folder)) return;
+  await makeWhole(folder, async (partial) => (await PGlite.create(partial)).close());
+}
+
 export async function openEmbedded(dataDir: string): Promise<Driver> {
   const folder = join(/* turbopackIgnore: true */ dataDir, 'database');
   const unlock = await mkdir(dataDir, { recursive: true, mode: 0o700 })
@@ -28,9 +34,7 @@ export async function openEmbedded(dataDir: string): Promise<Driver> {
       const next = 'Set GATEHOUSE_DATA_DIR to a folder that this user may write to.';
       throw unavailable('data_folder_unusable', `Cannot use the data folder ${dataDir} (${error.code}). ${next}`);
     });
-  if (!existsSync(/* turbopackIgnore: true */ folder)) {
-    await makeWhole(folder, async (partial) => (await PGlite.create(partial)).close());
-  }
+  await provideDatabase(folder);
   const pg = await PGlite.create(folder, {
     // -F turns fsync off.
     startParams: PGlite.defaultStartParams.filter((flag) => flag !== '-F'),

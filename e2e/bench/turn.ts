@@ -14,6 +14,7 @@ async function post(url, body, headers) {
   return response;
 }
 
+/** Lighter than a chain of web streams, whose cost would be counted in the floor and so flatter every ratio. */
 async function readEvents(response, onEvent) {
   const parser = createParser({ onEvent });
   const decoder = new TextDecoder();

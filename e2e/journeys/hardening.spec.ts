@@ -3,9 +3,10 @@ import { createServer, request } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { generate } from 'selfsigned';
-import { eventsOf, openDesk } from '../support/app-desk';
+import { openDesk } from '../support/app-desk';
 import { expect, startApp, test } from '../support/browser';
 import { begin } from '../support/conversation';
+import { eventsOf } from '../support/events';
 import { PASSWORD } from '../support/sign-in';
 import { fill, press } from '../support/steps';
 

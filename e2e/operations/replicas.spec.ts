@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventsOf, openDesk } from '../support/app-desk';
+import { openDesk } from '../support/app-desk';
 import { expect, startApp, test } from '../support/browser';
 import { answerOf, approve, begin, callStates, until } from '../support/conversation';
 import { findDaemon, startNginx, startPgBouncer } from '../support/daemon';
 import { createDatabase } from '../support/database';
+import { eventsOf } from '../support/events';
 
 const STREAM = { accept: 'text/event-stream' };
 

@@ -1,4 +1,3 @@
-import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { apiClient } from './api';
 import { createOrg } from './app-org';
 import { startMcpServer } from './mcp-server';
@@ -73,18 +72,4 @@ export async function openDesk(app) {
     at: ({ url }, person = org.owner) => apiClient(`${url}/api/v1/orgs/${org.slug}`, person.token),
     close: () => Promise.all([model.close(), server.close()]),
   };
-}
-
-/** Reads a response's events: `next(name)` gives the data of the next one so named, or null if the stream ends. */
-export function eventsOf(response) {
-  const reader = response.body
-    .pipeThrough(new TextDecoderStream())
-    .pipeThrough(new EventSourceParserStream())
-    .getReader();
-  async function next(name) {
-    const { value, done } = await reader.read();
-    if (done) return null;
-    return value.event === name ? JSON.parse(value.data) : next(name);
-  }
-  return { next, close: () => reader.cancel() };
 }

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
-import { cp, mkdtemp, readFile, rename } from 'node:fs/promises';
+import { cp, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
 import { lock } from 'proper-lockfile';
+import { provideDatabase } from '@/db/embedded';
 
 const PGLITE = join(import.meta.dirname, '../../node_modules/@electric-sql/pglite');
 const WAIT = { realpath: false, stale: 120_000, retries: { retries: 750, factor: 1, minTimeout: 200 } };
@@ -12,14 +11,6 @@ export async function copyBlankDatabase(dataDir: string): Promise<void> {
   const { version } = JSON.parse(await readFile(join(PGLITE, 'package.json'), 'utf8'));
   const kept = join(PGLITE, `../../.gatehouse-blank-database-${version}`);
   const unlock = await lock(kept, WAIT);
-  try {
-    if (!existsSync(kept)) {
-      const partial = await mkdtemp(`${kept}.`);
-      await (await PGlite.create(partial)).close();
-      await rename(partial, kept);
-    }
-  } finally {
-    await unlock();
-  }
+  await provideDatabase(kept).finally(unlock);
   await cp(kept, join(dataDir, 'database'), { recursive: true });
 }

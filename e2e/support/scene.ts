@@ -1,6 +1,6 @@
-import { createParser } from 'eventsource-parser';
 import { onTestFinished } from 'vitest';
 import { newChat } from './conversation';
+import { eventsOf } from './events';
 import { startMcpServer } from './mcp-server';
 import { startModel } from './model-server';
 import { testOrg } from './org';
@@ -17,12 +17,11 @@ export function obedient({ messages, lastUserText, results }) {
 /** Collects a response's server-sent events as they come. */
 export function listen(response) {
   const events = [];
-  const parser = createParser({ onEvent: ({ event, data }) => events.push({ name: event, data: JSON.parse(data) }) });
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const { read, close } = eventsOf(response);
   const ended = (async () => {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) parser.feed(next.value);
+    for (let event = await read(); event; event = await read()) events.push(event);
   })();
-  onTestFinished(() => reader.cancel().catch(() => {}));
+  onTestFinished(() => close().catch(() => {}));
   const named = (name) => events.filter((event) => event.name === name).map(({ data }) => data);
   return {
     events,

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { findProgram } from './find-program.js';
 import { fail, say, succeeds } from './run.js';
 
-/** The Chromium in CHROMIUM_PATH or on PATH. Without one, Playwright uses its own download. */
-/** The headless shell is the same engine without the browser's own interface, and takes much less CPU. */
+/**
+ * The Chromium in CHROMIUM_PATH or on PATH. Without one, Playwright uses its own download. The headless shell comes
+ * first: it is the same engine without the browser's own interface, and takes much less CPU.
+ */
 export function findChromium() {
   return (
     process.env.CHROMIUM_PATH ||
