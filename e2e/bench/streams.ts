@@ -15,10 +15,12 @@ async function streamThrough(bench, model) {
   const [through, direct] = [[], []];
   let cpuMs = 0;
   const newChats = () => repeat(STREAMS, (n) => conversation(bench, bench.org, bench.people[n % USERS], { model }));
+  const floorTurns = Array(STREAMS).fill((wish) => floorTurn(bench, wish));
   // The first round warms up the compiler and the connections.
+  await together(floorTurns);
   await together(await newChats());
   for (let round = 0; round < ROUNDS; round++) {
-    direct.push(...(await together(Array(STREAMS).fill((wish) => floorTurn(bench, wish)))));
+    direct.push(...(await together(floorTurns)));
     const chats = await newChats();
     const before = usageOf(bench.app.pid());
     through.push(...(await together(chats)));
