@@ -80,6 +80,19 @@ test('an answer streams through a reload, and is rendered richly', async ({ page
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^def growth.*fraction$/s);
 });
 
+test('the chat says when the model has read a summary of it', async ({ page, setUp }) => {
+  await setUp({ model: { contextTokens: 4000 } });
+  const note = page.getByText('it read a summary of the earlier messages');
+  for (const round of [1, 2, 3]) {
+    await expect(note).toHaveCount(0);
+    await send(page, `${round}. ${'Some words about the weather. '.repeat(130)}`);
+    await expect(answers(page)).toHaveCount(round);
+    await expectAnswer(page);
+  }
+  await expect(note).toBeVisible();
+  await shot(page, 'chat-summarised');
+});
+
 test('nothing typed is lost, and conversations can be branched, found, renamed, exported and deleted', async ({
   page,
   org,

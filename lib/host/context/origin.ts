@@ -9,6 +9,9 @@ export type Origin = {
   binding: string;
   day: string;
   reasoning: Reasoning;
+  /** Whether a summary stood for the older messages. */
+  fromSummary: boolean;
 };
 
-export const originOf = (entry: HistoryEntry | undefined): Partial<Origin> => (entry?.origin as Origin | null) ?? {};
+export const originOf = (entry: Pick<HistoryEntry, 'origin'> | undefined): Partial<Origin> =>
+  (entry?.origin as Origin | null) ?? {};

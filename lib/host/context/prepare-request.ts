@@ -79,7 +79,7 @@ export async function prepareRequest(asking: Asking, mostHistory = Number.POSITI
 
   return {
     request: { prompt: [{ role: 'system', content: system }, ...messages], tools, reasoning: thinks },
-    origin: { model: identity, binding, day, reasoning: thinks },
+    origin: { model: identity, binding, day, reasoning: thinks, fromSummary: covered > 0 },
     offered: [...new Set([...choice.servers, ...instructions.map(({ server }) => server)])],
     hasMedia: entries.some((entry) => entry.parts.some((part) => reader.read(part, entry).media.length > 0)),
     historyTokens: entries.reduce((sum, entry) => sum + reader.tokensOf(entry), 0),

@@ -31,6 +31,7 @@ test('a summary keeps its sources, even when its text hides them, and stays on i
   const sent = JSON.stringify(steps().at(-1).messages);
   expect(sent).toMatch(/It holds content from hr.*Small talk/);
   expect(sent).not.toContain('91,000');
+  expect([blocked.messages[1].fromSummary, blocked.messages.at(-1).fromSummary]).toEqual([false, true]);
   expect(callsOf(blocked).at(-1)).toMatchObject({ server: 'web', state: 'blocked' });
   expect((await api.get('audit?type=call.decided&server=web')).items).toMatchObject([
     { decision: 'deny', sources: ['hr'] },

@@ -1,3 +1,4 @@
+import { originOf } from '@/lib/host/context/origin';
 import type { Policy } from '@/lib/host/policy/compile';
 import { sensitivityOf } from '@/lib/host/policy/sources';
 import { presentResult } from './present-result';
@@ -74,10 +75,11 @@ export function presentMessages(thread: Thread, shown: Message[]): MessageView[]
   const children = new Map<string | null, string[]>();
   for (const { id, parentId } of thread.messages.values())
     children.set(parentId, [...(children.get(parentId) ?? []), id]);
-  return shown.map(({ id, role, model, parentId, parts, createdAt }) => ({
+  return shown.map(({ id, role, model, origin, parentId, parts, createdAt }) => ({
     id,
     role,
     model,
+    fromSummary: originOf({ origin }).fromSummary ?? false,
     parts: parts.flatMap((part): PartView[] => {
       if (part.type === 'attachment') return [part];
       if (part.type !== 'call') return part.text === '' ? [] : [{ type: part.type, text: part.text }];

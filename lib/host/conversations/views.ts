@@ -63,6 +63,8 @@ export type MessageView = {
   parts: PartView[];
   /** The model that wrote it. */
   model: string | null;
+  /** Whether that model read a summary in place of the older messages. */
+  fromSummary: boolean;
   /** The messages with the same parent, this one included, oldest first. More than one is a choice of branches. */
   siblings: string[];
   createdAt: string;

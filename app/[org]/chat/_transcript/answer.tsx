@@ -55,6 +55,12 @@ export const Answer = memo(function Answer({ steps, pending, last, open, writing
       {steps.map((step) => (
         <Step key={step.id} message={step} pending={pending} streaming={step.id === writingId} />
       ))}
+      {last && steps.some(({ fromSummary }) => fromSummary) && (
+        <p className="text-xs text-muted">
+          This chat is too long for the model, so it read a summary of the earlier messages. Repeat any detail that
+          matters.
+        </p>
+      )}
       {!open && <Footer steps={steps} last={last} />}
     </article>
   );

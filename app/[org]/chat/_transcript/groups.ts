@@ -11,6 +11,7 @@ export function groupsOf({ messages, writing }: Live): Group[] {
           id: writing.id,
           role: 'assistant',
           model: null,
+          fromSummary: false,
           siblings: [],
           createdAt: '',
           parts: [
