@@ -164,7 +164,15 @@ test('an owner invites people, who look after their own account until they are d
   await press(page, 'Ada Fictional');
   await press(page, 'Make reset link');
   await expect(page.getByLabel('Reset link')).toHaveValue(/\/invite\//);
+  await phone.auth('callback/password', { email: 'ada@example.com', password: PASSWORD });
+  await phone.api.post('my/tokens', { name: 'Spare', scopes: ['chat', 'self'] });
+  await expect(button(page, 'Revoke Script')).toBeVisible();
   await look(page, 'member');
+  await page.reload();
+  await press(page, 'Revoke Spare');
+  await press(page, 'Revoke token');
+  await expect(button(page, 'Revoke Spare')).toHaveCount(0);
+  expect((await phone.api.get('my/tokens')).items).toMatchObject([{ name: 'Script' }]);
   await press(page, 'Deactivate');
   await press(page, 'Deactivate member');
   await expect(page.getByRole('button', { name: 'Reactivate' })).toBeVisible();

@@ -128,7 +128,8 @@ async function furnish() {
     'audit/calls': first.callId,
     'audit/conversations': chat.id,
   };
-  return { org, personal, objects: { ...personal, ...shared }, inner: { callId: first.callId, block: '0' } };
+  const inner = { callId: first.callId, block: '0', tokenId: await firstOf(`members/${shared.members}/tokens`) };
+  return { org, personal, objects: { ...personal, ...shared }, inner };
 }
 
 /** Valid bodies, so that a refusal of the body does not hide the one looked for. */
@@ -161,11 +162,10 @@ test('another organisation’s or person’s object is a 404, on every route tha
     expect.soft(await status(other.owner, other), `${name} from elsewhere`).toBe(404);
     if (kind in personal) expect.soft(await status(colleague, org), `${name} by a colleague`).toBe(404);
   }
-  // The objects are real: their owner finds them. Deletions go last, a conversation's after its grant's.
-  const order = ['GET', 'PATCH', 'PUT', 'POST', 'DELETE'];
-  for (const { name, kind, status } of cases
-    .reverse()
-    .sort((a, b) => order.indexOf(a.method) - order.indexOf(b.method))) {
+  // The objects are real: their owner finds them. Whatever removes one goes late, a conversation after its grant.
+  const order = [/^GET/, /^PATCH/, /^PUT/, /^POST/, /^DELETE/, /\/deactivate$/];
+  const rank = ({ name }) => order.findLastIndex((pattern) => pattern.test(name));
+  for (const { name, kind, status } of cases.reverse().sort((a, b) => rank(a) - rank(b))) {
     if (!['inputs', 'my/connections'].includes(kind)) expect.soft(await status(org.owner, org), name).not.toBe(404);
   }
 });

@@ -173,6 +173,30 @@ test('a token is scoped, expiring, stored hashed and shown once', async () => {
   expect(await codeOf(reader, 'GET', 'my/profile')).toBe('unauthenticated');
 });
 
+test('an admin revokes one of a member’s tokens, on the record, and only an owner revokes an owner’s', async () => {
+  const org = await testOrg();
+  const [admin, member] = [await org.addMember({ role: 'admin' }), await org.addMember()];
+  const tokensOf = ({ actor }) => `members/${actor.memberId}/tokens`;
+  const { token, ...leaked } = await member.api.post('my/tokens', { name: 'Leaked', scopes: ['self'] });
+  const thief = { api: apiClient(`http://127.0.0.1:3000/api/v1/orgs/${org.slug}`, token, inProcess) };
+  expect((await admin.api.get(tokensOf(member))).items).toEqual([leaked, expect.anything()]);
+  expect((await thief.api.get('my/profile')).email).toBe(member.actor.email);
+
+  await admin.api.delete(`${tokensOf(member)}/${leaked.id}`);
+  expect(await codeOf(thief, 'GET', 'my/profile')).toBe('unauthenticated');
+  expect((await member.api.get('my/tokens')).items).toHaveLength(1);
+  const [event] = (await admin.api.get('audit?type=token.revoked')).items;
+  expect(event.actor).toBe(admin.actor.memberId);
+  expect(await admin.api.get(`audit/${event.id}/payload`)).toMatchObject({
+    payload: { before: { name: 'Leaked', holder: member.actor.email } },
+  });
+
+  const [owners] = (await admin.api.get(tokensOf(org.owner))).items;
+  expect(await codeOf(admin, 'DELETE', `${tokensOf(org.owner)}/${owners.id}`)).toBe('forbidden');
+  expect(await codeOf(admin, 'DELETE', `${tokensOf(member)}/${owners.id}`)).toBe('not_found');
+  expect((await org.owner.api.get('my/tokens')).items).toHaveLength(1);
+});
+
 test('the list is searched by part of a name, in any case or script', async () => {
   const { api } = (await testOrg()).owner;
   const { id } = await api.post('members', { email: 'eo@example.test', name: 'Élodie Ødegård', role: 'member' });

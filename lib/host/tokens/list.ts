@@ -1,7 +1,8 @@
 import { and, desc, eq, lt } from 'drizzle-orm';
-import { inOrg } from '@/db/in-org';
+import { inOrg, type Tx } from '@/db/in-org';
 import { tokens } from '@/db/schema/accounts';
 import { type Actor, authorise } from '@/lib/host/access/actor';
+import { loadMember } from '@/lib/host/members/view';
 import { type Page, PageQuery, pageOf, parseId } from '@/lib/host/paging';
 import { parse } from '@/lib/platform/errors';
 
@@ -9,17 +10,23 @@ const { id, name, ending, scopes, createdAt, expiresAt, lastUsedAt } = tokens;
 export const tokenView = { id, name, ending, scopes, createdAt, expiresAt, lastUsedAt };
 export type TokenView = Pick<typeof tokens.$inferSelect, keyof typeof tokenView>;
 
+async function tokensOf(tx: Tx, memberId: string, query: unknown): Promise<Page<TokenView>> {
+  const { cursor, limit } = parse(PageQuery, query);
+  const rows = await tx
+    .select(tokenView)
+    .from(tokens)
+    .where(and(eq(tokens.memberId, memberId), cursor ? lt(id, parseId(cursor, 'cursor')) : undefined))
+    .orderBy(desc(id))
+    .limit(limit + 1);
+  return pageOf(rows, limit, (last) => last.id);
+}
+
 export async function listTokens(actor: Actor, query: unknown): Promise<Page<TokenView>> {
   authorise(actor, 'self');
-  const { cursor, limit } = parse(PageQuery, query);
-  const which = and(eq(tokens.memberId, actor.memberId), cursor ? lt(id, parseId(cursor, 'cursor')) : undefined);
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select(tokenView)
-      .from(tokens)
-      .where(which)
-      .orderBy(desc(id))
-      .limit(limit + 1),
-  );
-  return pageOf(rows, limit, (last) => last.id);
+  return inOrg(actor.orgId, (tx) => tokensOf(tx, actor.memberId, query));
+}
+
+export async function listMemberTokens(actor: Actor, memberId: string, query: unknown): Promise<Page<TokenView>> {
+  authorise(actor, 'console:read');
+  return inOrg(actor.orgId, async (tx) => tokensOf(tx, (await loadMember(tx, memberId)).id, query));
 }

@@ -17,6 +17,7 @@ import type { MemberView } from '@/lib/host/members/view';
 import { AccessFields } from './access-fields';
 import { MemberActions } from './member-actions';
 import { MemberStatus } from './member-list';
+import { MemberTokens } from './member-tokens';
 import { ROLE_LABELS } from './roles';
 
 type Props = { id: string; onChanged: () => Promise<unknown>; onClose: () => void };
@@ -80,6 +81,7 @@ export function MemberPanel({ id, onChanged, onClose }: Props): ReactNode {
                 <MemberActions member={member} onChanged={onChanged} />
               </>
             )}
+            {member.status !== 'deactivated' && <MemberTokens member={member} />}
           </>
         )}
       </Loaded>

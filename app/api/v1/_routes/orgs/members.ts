@@ -8,6 +8,8 @@ import { deactivateMember, reactivateMember } from '@/lib/host/members/deactivat
 import { getMember, listMembers, MemberQuery } from '@/lib/host/members/list';
 import { unlinkMember } from '@/lib/host/members/unlink';
 import { PageQuery } from '@/lib/host/paging';
+import { listMemberTokens } from '@/lib/host/tokens/list';
+import { revokeMemberToken } from '@/lib/host/tokens/revoke';
 import { orgRoute, type Route } from '../../_http/route';
 
 export const memberRoutes: Route[] = [
@@ -72,6 +74,22 @@ export const memberRoutes: Route[] = [
     needs: 'console:write',
     status: 204,
     handle: ({ actor, params }) => unlinkMember(actor, params.id),
+  }),
+  orgRoute({
+    method: 'GET',
+    path: 'members/{id}/tokens',
+    summary: 'List a member’s tokens',
+    needs: 'console:read',
+    query: PageQuery,
+    handle: ({ actor, params, query }) => listMemberTokens(actor, params.id, query),
+  }),
+  orgRoute({
+    method: 'DELETE',
+    path: 'members/{id}/tokens/{tokenId}',
+    summary: 'Revoke one of a member’s tokens',
+    needs: 'console:write',
+    status: 204,
+    handle: ({ actor, params }) => revokeMemberToken(actor, params.id, params.tokenId),
   }),
   orgRoute({
     method: 'GET',
