@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventsIn, exportOf, sealed, verify } from '@/e2e/support/audit';
+import { asAdministrator, eventsIn, exportOf, sealed, verify } from '@/e2e/support/audit';
 import { deskScene, REPLY, SEARCH } from '@/e2e/support/desk';
 import { serve } from '@/e2e/support/http-server';
 import { startMcpServer } from '@/e2e/support/mcp-server';
@@ -158,4 +158,23 @@ test('a test message says why it failed, and a credential does not follow a webh
   expect((await api.send('POST', 'webhooks', { name: 'x', kind: 'events', url: 'siem.example' })).status).toBe(422);
   await api.delete(siem.path);
   expect((await api.get('webhooks')).items).toEqual([]);
+});
+
+test('a message’s id is not used again for other events, when a restore has wound the chain back', async () => {
+  const org = await testOrg();
+  const siem = await connect(org.owner, 'events');
+  await siem.drained();
+  const { lastSeq } = await org.owner.api.get('audit/checkpoint');
+  const [lost] = await sealed(org, note(1));
+  await siem.drained();
+
+  await asAdministrator`with events as (delete from audit_events where id = ${lost}),
+    seals as (delete from audit_seals where event_id = ${lost}),
+    checkpoints as (delete from audit_checkpoints where org_id = ${org.id} and last_seq > ${lastSeq})
+    update webhooks set delivered_seq = ${lastSeq} where id = ${siem.id}`;
+  await sealed(org, note(2));
+  await siem.drained();
+  const [before, after] = siem.taken.slice(-2);
+  expect([before, after].map(({ json }) => json.data[0].metadata.sequence)).toEqual([lastSeq + 1, lastSeq + 1]);
+  expect(after.headers['webhook-id']).not.toBe(before.headers['webhook-id']);
 });

@@ -29,7 +29,11 @@ export async function nextStep(tx: Tx, { id, kind, deliveredSeq }: Webhook): Pro
     .limit(1);
   if (!batch) return null;
   const org = only(await tx.select({ id: orgs.id, name: orgs.slug }).from(orgs));
-  const step = (upTo: number, body: object): Step => ({ upTo, message: { id: `msg_${id}_${upTo}`, body } });
+  // A restore gives old numbers to new events. The hash keeps a receiver from dropping those as repeats.
+  const step = (upTo: number, body: object): Step => ({
+    upTo,
+    message: { id: `msg_${id}_${upTo}_${batch.hash.slice(0, 16)}`, body },
+  });
   const timestamp = batch.sealedAt.toISOString();
 
   if (kind === 'checkpoints')
