@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { gatehouse } from '../support/app';
+import { gatehouse, SECRET } from '../support/app';
 import { API_KEY, openDesk, SERVER_KEY } from '../support/app-desk';
 import { expect, startApp, test } from '../support/browser';
 import { answerOf, approve, begin, callStates, until } from '../support/conversation';
@@ -135,4 +135,14 @@ test('a running PostgreSQL is backed up; its secret is rotated, and then lost', 
 
   await Promise.all([rescued.close(), original.close(), desk.close()]);
   await target.drop();
+});
+
+test('an operator’s command does not succeed on a database that Gatehouse has never used', async ({
+  database,
+}, info) => {
+  const { env, drop } = await createDatabase(database);
+  for (const args of [['backup', info.outputPath('none')], ['rotate-secret'], ['rotate-secret', '--lost']]) {
+    await expectRefusal(args, { ...env, GATEHOUSE_SECRET: SECRET, GATEHOUSE_NEW_SECRET: NEW_SECRET }, /has never run/);
+  }
+  await drop();
 });

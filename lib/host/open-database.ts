@@ -1,5 +1,6 @@
 import { openDatabase } from '@/db/connection';
-import { migrate } from '@/db/migrate';
+import { appliedMigrations, migrate } from '@/db/migrate';
+import { invalid } from '@/lib/platform/errors';
 import { secretFile } from '@/lib/platform/secret';
 import { requireRightSecret } from './keys/check-secret';
 
@@ -10,4 +11,11 @@ export async function openHostDatabase(): Promise<void> {
   const database = await openDatabase();
   await migrate(database);
   await requireRightSecret(database.run);
+}
+
+/** For an operator's command. Run from the wrong folder or shell, it would otherwise succeed on an empty database. */
+export async function openUsedDatabase(): ReturnType<typeof openDatabase> {
+  const database = await openDatabase();
+  if ((await appliedMigrations(database.run)).length > 0) return database;
+  throw invalid('never_run', 'Gatehouse has never run on this database. Check DATABASE_URL or GATEHOUSE_DATA_DIR.');
 }

@@ -4,20 +4,13 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { dump } from '@/db/backup/dump';
 import type { Progress } from '@/db/backup/format';
-import { openDatabase } from '@/db/connection';
-import { appliedMigrations } from '@/db/migrate';
+import { openUsedDatabase } from '@/lib/host/open-database';
 import { conflict, invalid } from '@/lib/platform/errors';
 
 /** Writes the whole database to a new file. It does not migrate, so it can be taken before an upgrade. */
 export async function backUp(file: string, progress: Progress): Promise<void> {
   if (existsSync(file)) throw conflict('file_exists', `${file} already exists. Give the name of a new file.`);
-  const database = await openDatabase();
-  if ((await appliedMigrations(database.run)).length === 0) {
-    throw invalid(
-      'nothing_to_back_up',
-      'Gatehouse has never run on this database. Check DATABASE_URL or GATEHOUSE_DATA_DIR.',
-    );
-  }
+  const database = await openUsedDatabase();
   const partial = `${file}.partial`;
   try {
     await database.transaction((run) =>

@@ -1,4 +1,3 @@
-import { openDatabase } from '@/db/connection';
 import { eachOrg } from '@/db/each-org';
 import { migrate } from '@/db/migrate';
 import { keys } from '@/db/schema/keys';
@@ -8,6 +7,7 @@ import { record } from '@/lib/host/audit/record';
 import { forgetSecrets as forgetCredentials } from '@/lib/host/credentials/forget-secrets';
 import { forgetSecrets as forgetWebhookSecrets } from '@/lib/host/delivery/forget-secrets';
 import { forgetSecrets as forgetModelKeys } from '@/lib/host/models/forget-secrets';
+import { openUsedDatabase } from '@/lib/host/open-database';
 import { forgetSecrets as forgetServerSecrets } from '@/lib/host/servers/forget-secrets';
 import { forgetSecrets as forgetSignInSecrets } from '@/lib/host/sign-in/forget-secrets';
 import { conflict } from '@/lib/platform/errors';
@@ -21,7 +21,7 @@ const FORGETTERS = [forgetWebhookSecrets, forgetCredentials, forgetModelKeys, fo
 /** Starts again from the present secret: new keys for every organisation, and none of what the old ones encrypted. */
 export async function replaceLostSecret(): Promise<void> {
   secretFile();
-  const database = await openDatabase();
+  const database = await openUsedDatabase();
   await migrate(database);
   await database.transaction(async (run) => {
     if ((await claimSecretCheck(run, secretCheck())) === secretCheck()) {

@@ -1,9 +1,9 @@
 import { rename } from 'node:fs/promises';
-import { openDatabase } from '@/db/connection';
 import { eachOrg } from '@/db/each-org';
 import { migrate } from '@/db/migrate';
 import { claimSecretCheck, replaceSecretCheck } from '@/db/secret-check';
 import { record } from '@/lib/host/audit/record';
+import { openUsedDatabase } from '@/lib/host/open-database';
 import { givenSecret, rootSecret, secretFile, secretIn } from '@/lib/platform/secret';
 import { badSetting } from '@/lib/platform/settings';
 import { secretCheck, wrongSecret } from './check-secret';
@@ -21,7 +21,7 @@ function nextSecret(file: string | null): string {
 /** Wraps every key in a new root secret, all or none. After an interruption, running it again finishes the job. */
 export async function rotateSecret(): Promise<{ file: string | null }> {
   const file = secretFile();
-  const database = await openDatabase();
+  const database = await openUsedDatabase();
   await migrate(database);
   const next = nextSecret(file);
   await database.transaction(async (run) => {

@@ -20,7 +20,7 @@ async function chooseOrg(typed?: string): Promise<{ id: string; slug: string }> 
   if (!first)
     throw invalid(
       'not_set_up',
-      'There is no organisation yet. Start Gatehouse and open the setup link that it prints.',
+      'This database has no organisation. Check DATABASE_URL or GATEHOUSE_DATA_DIR, or start Gatehouse and open its setup link.',
     );
   if (!slug && orgs.length === 1) return first;
   const unknown = slug ? `There is no organisation "${slug}". ` : '';
