@@ -65,7 +65,10 @@ async function readCheckpoint(file: string): Promise<Checkpoint> {
   const text = await readText(file);
   try {
     const json = JSON.parse(text);
-    return Checkpoint.parse(json.data ?? json);
+    const checkpoint = json.data ?? json;
+    // Its signature covers fields that zod's copy would leave out.
+    Checkpoint.parse(checkpoint);
+    return checkpoint;
   } catch {
     throw invalid(
       'invalid_checkpoint',

@@ -6,10 +6,12 @@ const hash = z.string().regex(/^[0-9a-f]{64}$/);
 const signature = z.string().regex(/^[0-9a-f]{128}$/);
 const seq = z.int().nonnegative();
 
-const SealedErasure = z.strictObject({ eventId: z.string(), before: z.string(), member: z.string().nullable() });
+// A signature covers every field, so signed lines admit those that a later version may add.
+
+const SealedErasure = z.object({ eventId: z.string(), before: z.string(), member: z.string().nullable() });
 
 /** Signs the chain from `previous` to `hash`, and repeats the erasures in its batch so that it can prove them alone. */
-export const Checkpoint = z.strictObject({
+export const Checkpoint = z.object({
   line: z.literal('checkpoint'),
   org: z.string(),
   firstSeq: seq,
@@ -23,7 +25,7 @@ export const Checkpoint = z.strictObject({
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
 /** Signed too, so that whole batches cannot be cut from either end, nor payloads passed off as withheld. */
-export const Header = z.strictObject({
+export const Header = z.object({
   line: z.literal('header'),
   format: z.literal(EXPORT_FORMAT),
   org: z.string(),
@@ -35,7 +37,7 @@ export const Header = z.strictObject({
   withheld: z.enum(['none', 'restricted', 'all']),
   publicKey: z.string(),
   /** Oldest first. Each signed the checkpoints up to its `lastSeq`. */
-  formerKeys: z.array(z.strictObject({ publicKey: z.string(), lastSeq: seq })),
+  formerKeys: z.array(z.object({ publicKey: z.string(), lastSeq: seq })),
   signature,
 });
 export type Header = z.infer<typeof Header>;

@@ -1,4 +1,4 @@
-import { ExportLine } from './format';
+import { EXPORT_FORMAT, ExportLine } from './format';
 import { type Anchors, type Fault, type Verdict, Verifier } from './verifier';
 
 /** Verifies an export's lines, and stops at the first fault. Needs neither the database nor the network. */
@@ -26,7 +26,7 @@ export async function verifyLines(
     } catch {
       const message = verifier
         ? `Line ${number}, after event ${verifier.lastGoodSeq}, was altered or cut short: it is not a valid line of an export.`
-        : 'This is not a Gatehouse audit export, or its header was altered. Make one with `gatehouse audit export`.';
+        : `This is not a Gatehouse audit export in UTF-8 and the format ${EXPORT_FORMAT}, or its header was altered. Make one with \`gatehouse audit export FILE\`.`;
       return { code: 'malformed', message, seq: verifier && verifier.lastGoodSeq + 1 };
     }
   }

@@ -60,6 +60,16 @@ describe('an export', () => {
     }
   });
 
+  test('takes a field that a later version added to its header, but only under the signature', async () => {
+    const { privateKey } = generateKeyPairSync('ed25519');
+    const lines = copy().lines;
+    lines[0].region = 'eu';
+    expect(await verify(lines)).toMatchObject({ intact: false });
+    lines[0].publicKey = publicPem(privateKey);
+    const sign = ({ signature, ...line }) => (signature ? signStatement(line, privateKey) : line);
+    expect(await verify(lines.map(sign))).toMatchObject({ intact: true });
+  });
+
   test('that was hashed again fails its signature, and signed again fails a kept key', async () => {
     const { lines, at, seq } = copy();
     lines[at].tool = 'forged';
