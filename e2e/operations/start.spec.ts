@@ -33,6 +33,7 @@ test('a bad setting is named, with what it should be', async () => {
   await expectRefusal({ PORT: 'eighty' }, /^PORT must be a number .* not "eighty"/);
   await expectRefusal({ GATEHOUSE_URL: 'example.com/chat' }, /^GATEHOUSE_URL must be an address/);
   await expectRefusal({ GATEHOUSE_EGRESS_ALLOW: 'localhost, http://localhost:1' }, /not "http:\/\/localhost:1"/);
+  await expectRefusal({ GATEHOUSE_EGRESS_ALLOW: 'localhost:abc' }, /not "localhost:abc"/);
   await expectRefusal({ GATEHOUSE_LOG_LEVEL: 'loud' }, /^GATEHOUSE_LOG_LEVEL must be one of/);
   await expectRefusal({ GATEHOUSE_LIMIT_CALL_MS: '5m' }, /^GATEHOUSE_LIMIT_CALL_MS must be a whole number/);
   await expectRefusal(
@@ -48,6 +49,19 @@ test('a bad setting is named, with what it should be', async () => {
     /^Cannot use the database: .*ECONNREFUSED.* Check DATABASE_URL/,
   );
   expect(output).not.toContain('hunter2');
+  await rm(folder, { recursive: true });
+});
+
+test('.env is read as editors save it, and the environment wins over it', async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'gatehouse-test-'));
+  const limitsWith = async (content) => {
+    await writeFile(join(folder, '.env'), content);
+    return (await gatehouse(['limits'], { GATEHOUSE_LIMIT_CALLS_PER_TURN: '33' }, folder)).output;
+  };
+  const text =
+    '\uFEFFGATEHOUSE_LIMIT_STEPS_PER_TURN=11\r\n  \r\n  # Ours\r\n\tGATEHOUSE_LIMIT_ROUNDS_PER_CALL = 22 \r\nGATEHOUSE_LIMIT_CALLS_PER_TURN=1';
+  expect(await limitsWith(text)).toMatch(/STEPS_PER_TURN +11 .*CALLS_PER_TURN +33 .*ROUNDS_PER_CALL +22 /s);
+  expect(await limitsWith(Buffer.from(text, 'utf16le'))).toMatch(/^\.env is not UTF-8 text/);
   await rm(folder, { recursive: true });
 });
 

@@ -14,10 +14,10 @@ export const SECRET = 'a secret that only the tests ever use';
 export const OPERATOR_TOKEN = 'operator-token-for-tests';
 
 /** Starts the built `gatehouse` command, away from the checkout and from the settings of whoever runs the tests. */
-function launch(args, env, { node, flags = [], command, user } = BUILT) {
+function launch(args, env, { node, flags = [], command, user, cwd = tmpdir() } = BUILT) {
   const child = spawn(node, [...flags, command, ...args], {
     ...user,
-    cwd: tmpdir(),
+    cwd,
     env: { PATH: process.env.PATH, ...env },
   });
   const kill = () => child.kill('SIGKILL');
@@ -30,8 +30,8 @@ function launch(args, env, { node, flags = [], command, user } = BUILT) {
 }
 
 /** Runs a `gatehouse` command to its end. `output` is standard output and standard error together. */
-export async function gatehouse(args, env = {}) {
-  const run = launch(args, env);
+export async function gatehouse(args, env = {}, cwd = undefined) {
+  const run = launch(args, env, { ...BUILT, cwd });
   const code = await run.exited;
   return { code, stdout: run.stdout, output: run.output };
 }

@@ -1,10 +1,11 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { text as readStream } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { Command } from 'commander';
 import type { Check, Preview } from '@/lib/host/policies/check';
 import type { Published } from '@/lib/host/policies/publish';
 import type { Revision } from '@/lib/host/policies/revisions';
 import { type FieldError, invalid } from '@/lib/platform/errors';
+import { utf8Text } from '@/lib/platform/utf8';
 import { checkLines, differenceLines, issueLine, replayLines } from './policy-report';
 import { type RemoteOptions, remoteApi, withRemoteOptions } from './remote';
 
@@ -83,10 +84,11 @@ function report(file: string, result: Check): void {
 }
 
 async function read(file: string): Promise<string> {
-  if (file === '-') return readStream(process.stdin);
-  return readFile(file, 'utf8').catch((error: Error) => {
+  if (file === '-') return utf8Text(await buffer(process.stdin), 'The input');
+  const bytes = await readFile(file).catch((error: Error) => {
     throw invalid('unreadable_file', `Cannot read ${file} (${error.message}).`);
   });
+  return utf8Text(bytes, file);
 }
 
 /** Sends a draft. If it is not well formed, prints each mistake at its line and throws. */
@@ -94,10 +96,8 @@ async function submit<T>(verb: string, file: string, body: string, options: Remo
   const request = { method: 'POST', headers: { 'content-type': 'application/yaml' }, body };
   const response = await remoteApi(options).fetch(`policy/${verb}`, request);
   if (response.ok) return response.json();
-  const problem: { detail?: string; errors?: FieldError[] } = await response.json().catch(() => ({}));
-  if (!problem.errors) {
-    throw invalid('refused', problem.detail ?? `${options.url} answered ${response.status}. Check --url.`);
-  }
+  const problem: { detail: string; errors?: FieldError[] } = await response.json();
+  if (!problem.errors) throw invalid('refused', problem.detail);
   for (const error of problem.errors) console.log(issueLine(file, 'error', error));
   throw invalid('invalid_policy', `${file} cannot be published.`);
 }

@@ -1,5 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import dotenv from 'dotenv';
 import { isProblem } from '@/lib/platform/errors';
+import { utf8Text } from '@/lib/platform/utf8';
 
 /**
  * Reads .env and runs a command, which must import its modules itself, since some read settings as they load.
@@ -7,7 +9,8 @@ import { isProblem } from '@/lib/platform/errors';
  */
 export async function runCommand(command: () => Promise<void>): Promise<void> {
   try {
-    if (existsSync('.env')) process.loadEnvFile();
+    // Node's own reader loses the setting after a byte order mark or a line of spaces.
+    if (existsSync('.env')) dotenv.populate(process.env, dotenv.parse(utf8Text(readFileSync('.env'), '.env')));
     await command();
   } catch (error) {
     console.error(isProblem(error) ? error.message : error);

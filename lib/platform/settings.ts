@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { resolve } from 'node:path';
-import ipaddr from 'ipaddr.js';
+import { isAllowEntry } from './egress/allow-entry';
 import { invalid, type Problem } from './errors';
 import { shared } from './shared';
 
@@ -56,10 +56,9 @@ function readDatabaseUrl(name: string): string | null {
   return text;
 }
 
-/** An entry such as a whole URL would never match, and leave the operator wondering. */
 function readEgressAllow(): string[] {
   const entries = (read('GATEHOUSE_EGRESS_ALLOW') ?? '').split(/[\s,]+/).filter(Boolean);
-  const wrong = entries.find((entry) => !/^[\w.:[\]-]+$/.test(entry) && !ipaddr.isValidCIDR(entry));
+  const wrong = entries.find((entry) => !isAllowEntry(entry));
   if (wrong) throw badSetting('GATEHOUSE_EGRESS_ALLOW', 'a list of hosts, host:port pairs and CIDR ranges', wrong);
   return entries;
 }

@@ -1,5 +1,6 @@
 import { problem } from '@/lib/platform/errors';
 import { type LimitName, limits, overLimit } from '@/lib/platform/limits';
+import { utf8Text } from '@/lib/platform/utf8';
 import type { Route } from './route';
 
 async function readBytes(request: Request, limit: LimitName): Promise<Buffer> {
@@ -19,7 +20,7 @@ export async function readBody(request: Request, { raw, body }: Pick<Route, 'raw
   if (!raw && !body) return undefined;
   const bytes = await readBytes(request, raw?.limit ?? 'requestBytes');
   if (raw?.as === 'bytes') return bytes;
-  const text = new TextDecoder().decode(bytes);
+  const text = utf8Text(bytes, 'The body');
   if (raw) return text;
   try {
     return text.trim() === '' ? {} : JSON.parse(text);

@@ -1,7 +1,5 @@
-import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-
-const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[a-z\d_]([a-z\d_.-]*[a-z\d])?)(:\d{1,5})?$/;
+import { isAllowEntry } from '@/lib/platform/egress/allow-entry';
 
 /** People paste a whole URL. Its host and port are what they mean. */
 function hostOfUrl(text: string): string {
@@ -16,6 +14,6 @@ export const Allowance = z
   .toLowerCase()
   .max(300)
   .transform(hostOfUrl)
-  .refine((entry) => HOST_AND_PORT.test(entry) || ipaddr.IPv6.isValid(entry) || ipaddr.isValidCIDR(entry), {
+  .refine(isAllowEntry, {
     error: ({ input }) => `"${input}" is not a host, a host:port pair or a CIDR range.`,
   });
