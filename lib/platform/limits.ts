@@ -46,6 +46,8 @@ const LIMITS = {
   requestBytes: [4 * MiB, 'A request'],
   resultBytes: [32 * MiB, 'A result'],
   uploadBytes: [50 * MiB, 'An upload'],
+  unsentUploadBytes: [500 * MiB, 'Files that you attached in the last week and did not send'],
+  filesPerMessage: [20, 'Files in one message'],
   backlogBytes: [MiB, 'A slow reader’s backlog'],
   signInAttempts: [10, 'Failed sign-ins for one address'],
   signInWindowMs: [15 * MINUTE_MS, 'The time over which failed sign-ins are counted'],

@@ -5,10 +5,9 @@ import { attachments } from '@/db/schema/attachments';
 import type { AttachmentPart } from '@/lib/host/context/history';
 import type { ModelEntry } from '@/lib/host/models/load';
 import { invalid } from '@/lib/platform/errors';
+import { limits, overLimit } from '@/lib/platform/limits';
 import { formFor } from './form';
 import { attachmentColumns } from './upload';
-
-const mostInMessage = 20;
 
 /** Binds a person's uploads to a conversation. A refusal undoes the transaction, so the files can be sent again. */
 export async function claimAttachments(
@@ -20,8 +19,7 @@ export async function claimAttachments(
 ): Promise<AttachmentPart[]> {
   if (ids.length === 0) return [];
   const wanted = [...new Set(ids.map((id) => id.toLowerCase()))];
-  if (wanted.length > mostInMessage)
-    throw invalid('over_limit', `Files in one message: the limit is ${mostInMessage}. Send the rest in another.`);
+  if (wanted.length > limits().filesPerMessage) throw overLimit('filesPerMessage');
   const rows = await tx
     .update(attachments)
     .set({ conversationId })

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { inOrg, only } from '@/db/in-org';
 import { attachments } from '@/db/schema/attachments';
 import { type Actor, authorise } from '@/lib/host/access/actor';
-import { invalid, parse, problem } from '@/lib/platform/errors';
+import { invalid, parse } from '@/lib/platform/errors';
 import { limits, overLimit } from '@/lib/platform/limits';
 import { mediaTypeOf } from './file-kind';
 import { readPdf } from './read-pdf';
@@ -24,9 +24,6 @@ export const attachmentColumns = {
   mediaType: attachments.mediaType,
   size: attachments.size,
 };
-
-/** How many uploads of the largest size one person can hold without sending them. */
-const unsentUploads = 10;
 
 export async function uploadAttachment(actor: Actor, query: unknown, content: Buffer): Promise<Attachment> {
   authorise(actor, 'chat');
@@ -50,14 +47,7 @@ export async function uploadAttachment(actor: Actor, query: unknown, content: Bu
         .from(attachments)
         .where(unsent),
     );
-    const most = unsentUploads * limits().uploadBytes;
-    if (held + content.length > most) {
-      throw problem(
-        413,
-        'over_limit',
-        `Files that you attached and did not send: the limit is ${Math.round(most / 2 ** 20)} MiB. They are deleted after a week.`,
-      );
-    }
+    if (held + content.length > limits().unsentUploadBytes) throw overLimit('unsentUploadBytes');
     const values = { memberId: actor.memberId, name, mediaType, size: content.length, content, ...pdf };
     return only(await tx.insert(attachments).values(values).returning(attachmentColumns));
   });

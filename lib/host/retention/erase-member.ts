@@ -2,12 +2,13 @@ import { eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { inOrg, only } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
+import { attachments } from '@/db/schema/attachments';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { eraseConversations } from '@/lib/host/conversations/erase';
 import { invalid, parse } from '@/lib/platform/errors';
 import { finishErasures, recordErasure } from './erase-payloads';
 
-export const Erasure = z.object({
+export const Erasure = z.strictObject({
   member: z
     .string()
     .trim()
@@ -29,6 +30,8 @@ export async function eraseMember(actor: Actor, input: unknown): Promise<{ event
       throw invalid('unknown_member', message, { errors: [{ path: 'member', message }] });
     }
     const conversations = await eraseConversations(tx, { memberId: member.id });
+    // Files that they uploaded and never sent belong to no conversation.
+    await tx.delete(attachments).where(eq(attachments.memberId, member.id));
     // Read after their turns were stopped, and rounded up, so that it covers the events of the stopping.
     const clock = only(
       await tx.execute<{ ms: number }>(sql`select extract(epoch from clock_timestamp())::float8 * 1000 as ms`),

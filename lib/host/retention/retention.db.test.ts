@@ -90,6 +90,7 @@ test('erasing a person leaves their words in no table, and everyone else’s alo
     argument: { name: 'a', value: 'KIMS-WORDS' },
   };
   await kim.api.send('POST', 'completions', completion);
+  await kim.api.post('attachments?name=KIMS-WORDS.txt', 'Never sent');
   await chat.call([['desk__search', { q: 'OWNERS-WORDS' }]]);
   await sealed(org, { type: 'group.created', actor: kim.actor, payload: { after: 'KIMS-CHANGE' } });
   expect(await tablesWith(org, 'KIMS-WORDS')).toEqual(expect.arrayContaining(['audit_payloads', 'calls', 'messages']));
