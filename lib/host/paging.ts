@@ -1,12 +1,26 @@
 import { z } from 'zod';
-import { notFound } from '@/lib/platform/errors';
+import { invalidField, notFound } from '@/lib/platform/errors';
 
 export type Page<Item> = { items: Item[]; next: string | null };
+
+const NOT_A_CURSOR = 'Give the `next` of the page before.';
 
 export const PageQuery = z.object({
   cursor: z.string().trim().max(400).optional(),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
 });
+
+export const IdPageQuery = PageQuery.extend({ cursor: z.guid(NOT_A_CURSOR).optional() });
+
+/** JavaScript has years that PostgreSQL does not. */
+export const CursorTime = z.iso.datetime().refine((time) => Date.parse(time) >= 0);
+
+/** A cursor of several values, joined by underscores. */
+export function parseCursor<Values extends z.ZodTuple>(values: Values, cursor: string): z.output<Values> {
+  const { data } = values.safeParse(cursor.split('_'));
+  if (data) return data;
+  throw invalidField('cursor', NOT_A_CURSOR);
+}
 
 /** Makes a page from a query that asked for `limit + 1` rows. */
 export function pageOf<Item>(rows: Item[], limit: number, cursorOf: (last: Item) => string): Page<Item> {

@@ -28,6 +28,10 @@ export const conflict = (code: string, message: string, extra?: Record<string, u
 export const invalid = (code: string, message: string, extra?: Record<string, unknown>): Problem =>
   problem(422, code, message, extra);
 
+/** What `parse` would say of one field. */
+export const invalidField = (path: string, message: string): Problem =>
+  invalid('invalid_input', `${path}: ${message}`, { errors: [{ path, message }] });
+
 export const unavailable = (code: string, message: string): Problem => problem(503, code, message);
 
 /** Parses input, or throws a problem whose `errors` name each field. */

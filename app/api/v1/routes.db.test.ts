@@ -208,3 +208,29 @@ test('every list takes a cursor and a limit', async () => {
       expect.soft(Object.keys(query?.shape ?? {}), name).toEqual(expect.arrayContaining(['cursor', 'limit']));
   }
 });
+
+test('a misspelt field or parameter is refused on every route, and an empty parameter is left out', async () => {
+  const { api } = (await testOrg()).owner;
+  // The exception takes whatever an authorization server added to its redirect.
+  for (const { name, body } of named.filter(({ name, body }) => body && name !== 'POST my/connections')) {
+    const codes = body.safeParse({ mispelt: 1 }).error?.issues.map(({ code }) => code) ?? [];
+    expect.soft(codes, name).toContain('unrecognized_keys');
+  }
+  for (const { name, query } of inScope('org').filter(({ name, query }) => query && /^GET [^{]*$/.test(name))) {
+    const ask = (search) => api.send('GET', `${name.slice(4)}?${search}`);
+    const keys = Object.keys(query.shape);
+    expect.soft((await ask('mispelt=1')).body.detail, name).toMatch(/^mispelt: There is no such parameter/);
+    expect.soft((await ask(`${keys[0]}=1&${keys[0]}=2`)).body.detail, name).toMatch(/Give this parameter once/);
+    expect.soft((await ask(keys.map((key) => `${key}=`).join('&'))).status, name).toBe(200);
+  }
+  const ancient = `0000-01-01T00:00:00Z_${randomUUID()}`;
+  for (const path of [`audit?cursor=${ancient}`, `conversations?cursor=true_${ancient}`, 'my/tokens?cursor=x']) {
+    expect.soft((await api.send('GET', path)).body.errors, path).toMatchObject([{ path: 'cursor' }]);
+  }
+});
+
+test('a body that is not UTF-8 is refused, and not stored with letters lost', async () => {
+  const { api } = (await testOrg()).owner;
+  const { body } = await api.send('POST', 'groups', Buffer.from('{"name": "Müller"}', 'latin1'));
+  expect(body).toMatchObject({ status: 400, code: 'invalid_encoding' });
+});

@@ -13,7 +13,7 @@ import { forbidden, invalid, parse } from '@/lib/platform/errors';
 import { ledgerOfCard, openCard } from './cards';
 import { createGrant } from './grants';
 
-export const ApprovalAnswer = z.object({
+export const ApprovalAnswer = z.strictObject({
   decision: z
     .string()
     .trim()
@@ -23,7 +23,7 @@ export const ApprovalAnswer = z.object({
   remember: z.boolean().default(false).describe('Allow for this chat, where the card offers that.'),
 });
 
-export const ApprovalAnswers = z.object({
+export const ApprovalAnswers = z.strictObject({
   answers: z
     .array(ApprovalAnswer.extend({ id: z.string() }))
     .min(1)

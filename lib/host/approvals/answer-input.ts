@@ -20,7 +20,7 @@ import { forbidden, invalid, parse } from '@/lib/platform/errors';
 import { limits } from '@/lib/platform/limits';
 import { ledgerOfCard, openCard } from './cards';
 
-export const InputAnswer = z.object({
+export const InputAnswer = z.strictObject({
   action: z
     .string()
     .trim()

@@ -1,5 +1,4 @@
 import { and, eq, inArray, isNull, lt, ne, or, type SQL, sql } from 'drizzle-orm';
-import { z } from 'zod';
 import { inOrg, type Tx } from '@/db/in-org';
 import { pendings } from '@/db/schema/approvals';
 import { type Actor, authorise } from '@/lib/host/access/actor';
@@ -8,11 +7,9 @@ import { presentPending } from '@/lib/host/conversations/present';
 import { isOpen, type Pending } from '@/lib/host/conversations/stored';
 import { lockConversation } from '@/lib/host/conversations/thread';
 import type { PendingView } from '@/lib/host/conversations/views';
-import { type Page, PageQuery, pageOf, parseId } from '@/lib/host/paging';
+import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/paging';
 import { conflict, notFound, parse } from '@/lib/platform/errors';
 import { hasExpired } from './expire';
-
-export const IdPageQuery = PageQuery.extend({ cursor: z.guid().optional() });
 
 /** A person's own cards, and other people's that wait for one of their groups, unless they answered for another. */
 function answerableBy({ memberId, groups }: Actor): SQL | undefined {

@@ -10,11 +10,10 @@ import type { Ledger } from '@/lib/host/conversations/ledger';
 import type { Call } from '@/lib/host/conversations/stored';
 import type { GrantView } from '@/lib/host/conversations/views';
 import { recordAbout } from '@/lib/host/gate/call';
-import { type Page, pageOf, parseId } from '@/lib/host/paging';
+import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/paging';
 import type { Facts, GrantScope } from '@/lib/host/policy/facts';
 import { DAY_MS } from '@/lib/platform/durations';
 import { notFound, parse } from '@/lib/platform/errors';
-import { IdPageQuery } from './cards';
 
 /** A grant ends after a day, or with the next revision of the policy. */
 const liveUnder = (revision: number): SQL | undefined =>

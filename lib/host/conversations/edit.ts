@@ -15,7 +15,7 @@ import { loadThread, lockConversation, ownConversation, type Thread } from './th
 import { publishChange } from './updates';
 import type { ConversationView } from './views';
 
-export const NewConversation = z.object({
+export const NewConversation = z.strictObject({
   model: z.string().trim().min(1).nullish().describe('Null is the organisation’s default.'),
   servers: z.array(z.string().trim().toLowerCase()).nullish().describe('Null is every server that the person may use.'),
 });

@@ -5,7 +5,7 @@ import { contains, positionOf } from '@/db/any-case';
 import { inOrg } from '@/db/in-org';
 import { conversations, messages } from '@/db/schema/conversations';
 import { type Actor, authorise } from '@/lib/host/access/actor';
-import { type Page, PageQuery, pageOf } from '@/lib/host/paging';
+import { CursorTime, type Page, PageQuery, pageOf, parseCursor } from '@/lib/host/paging';
 import { parse } from '@/lib/platform/errors';
 import { statusOf } from './present';
 import type { ConversationSummary } from './views';
@@ -14,9 +14,7 @@ export const ConversationQuery = PageQuery.extend({
   q: z.string().trim().max(200).default('').describe('Words that all appear in the title, or in one message.'),
 });
 
-const Cursor = z.object({
-  cursor: z.tuple([z.stringbool(), z.iso.datetime(), z.guid()], 'Not a cursor of this list.'),
-});
+const Cursor = z.tuple([z.stringbool(), CursorTime, z.guid()]);
 
 /** Matching parts of words works in every script, which stemming does not. */
 const hasAll = (column: AnyPgColumn, words: string[]): SQL | undefined =>
@@ -35,7 +33,7 @@ const openPending = ({ memberId }: Actor, condition: SQL): SQL<boolean> =>
       and pendings.state = 'open' and ${condition})`;
 
 function after(cursor: string): SQL {
-  const [pinned, updatedAt, id] = parse(Cursor, { cursor: cursor.split('_') }).cursor;
+  const [pinned, updatedAt, id] = parseCursor(Cursor, cursor);
   const { pinned: a, updatedAt: b, id: c } = conversations;
   return sql`(${a}, ${b}, ${c}) < (${pinned}, ${updatedAt}::timestamptz, ${id}::uuid)`;
 }

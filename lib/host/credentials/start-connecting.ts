@@ -19,7 +19,7 @@ import { chooseClient } from './clients';
 import { connectableServer } from './connectable';
 import { throwAsProblem } from './problems';
 
-export const StartConnecting = z.object({ returnTo: z.string().trim().max(2000).optional() }).default({});
+export const StartConnecting = z.strictObject({ returnTo: z.string().trim().max(2000).optional() }).default({});
 
 const METADATA_BYTES = 2 ** 20;
 

@@ -13,7 +13,7 @@ import { viewOf, type WebhookView } from './list';
 import type { Secrets } from './post';
 import { newSigningSecret } from './signature';
 
-export const NewWebhook = z.object({
+export const NewWebhook = z.strictObject({
   name: Name,
   kind: z.enum(WEBHOOK_KINDS),
   url: Address,

@@ -11,7 +11,7 @@ import { viewOf, type WebhookView } from './list';
 import { type Secrets, secretsOf } from './post';
 import { newSigningSecret } from './signature';
 
-export const WebhookChanges = z.object({
+export const WebhookChanges = z.strictObject({
   name: Name.optional(),
   enabled: z.boolean().optional(),
   url: Address.optional(),

@@ -15,14 +15,14 @@ import { accountOf, touchesRestricted } from './judge';
 
 const Text = z.string().max(2000);
 
-export const CompletionRequest = z.object({
+export const CompletionRequest = z.strictObject({
   server: z.string().trim().toLowerCase(),
   ref: z.discriminatedUnion('type', [
-    z.object({ type: z.literal('ref/prompt'), name: Text }),
-    z.object({ type: z.literal('ref/resource'), uri: Text }),
+    z.strictObject({ type: z.literal('ref/prompt'), name: Text }),
+    z.strictObject({ type: z.literal('ref/resource'), uri: Text }),
   ]),
-  argument: z.object({ name: Text, value: Text }),
-  context: z.object({ arguments: z.record(Text, Text).optional() }).optional(),
+  argument: z.strictObject({ name: Text, value: Text }),
+  context: z.strictObject({ arguments: z.record(Text, Text).optional() }).optional(),
 });
 
 /** Asks a server to complete an argument that the person is typing. Nothing waits for a card in mid-keystroke. */

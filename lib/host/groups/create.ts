@@ -8,7 +8,7 @@ import { parse } from '@/lib/platform/errors';
 import type { GroupView } from './list';
 
 // A name is also a segment of a URL, where dots alone mean something else.
-export const NewGroup = z.object({ name: GroupName.regex(/[^.]/, 'Use at least one letter or digit.') });
+export const NewGroup = z.strictObject({ name: GroupName.regex(/[^.]/, 'Use at least one letter or digit.') });
 
 export async function createGroup(actor: Actor, input: unknown): Promise<GroupView> {
   authorise(actor, 'console:write');

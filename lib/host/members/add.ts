@@ -10,7 +10,7 @@ import { Email, fieldProblem, GroupNames, OptionalName, RoleName } from './field
 import { authoriseRole, lockMembership } from './guards';
 import { loadMember, type MemberView, recorded } from './view';
 
-export const NewMember = z.object({
+export const NewMember = z.strictObject({
   email: Email,
   role: RoleName.default('member'),
   groups: GroupNames.default([]),

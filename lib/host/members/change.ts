@@ -51,6 +51,8 @@ export async function changeMember(actor: Actor, id: string, input: unknown): Pr
     if (email !== before.email) {
       authoriseTakeover(actor, before);
       await requireUnused(tx, email);
+      // It may have been sent to the wrong address.
+      await tx.delete(signInLinks).where(eq(signInLinks.memberId, before.id));
     }
     await requireGroups(tx, groups, 'groups');
     await tx.update(members).set({ email, name, role, groups }).where(eq(members.id, before.id));

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { ROLES } from '@/db/schema/accounts';
+import { lineOfText } from '@/lib/host/line-of-text';
 import { type Problem, problem } from '@/lib/platform/errors';
 
-const NO_CONTROLS = /^\P{Cc}*$/u;
-const ONE_LINE = 'Use one line of plain text.';
-
-const Words = z.string().trim().max(100, 'Use at most 100 characters.').regex(NO_CONTROLS, ONE_LINE);
+const Words = lineOfText(100);
 
 export const Name = Words.min(1, 'Enter a name.');
 
@@ -14,12 +12,19 @@ export const OptionalName = Words.nullable()
   .transform((name) => name || null)
   .optional();
 
-export const Email = z
-  .string('Enter an email address.')
-  .trim()
-  .toLowerCase()
-  .max(254, 'An email address has at most 254 characters.')
-  .regex(/^[^\s\p{Cc}@<>,;"]+@[^\s\p{Cc}@<>,;"]+$/u, 'Enter an email address, such as ada@example.com.');
+/** Copied from a mail program or a web page, an address brings `mailto:` or invisible characters along. */
+export const TypedEmail = z.string('Enter an email address.').overwrite((pasted) =>
+  pasted
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .toLowerCase()
+    .replace(/^mailto:/, ''),
+);
+
+export const Email = TypedEmail.max(254, 'An email address has at most 254 characters.').regex(
+  /^[^\s\p{Cc}@<>,;"]+@[^\s\p{Cc}@<>,;"]+(?<!\.)$/u,
+  'Enter an email address, such as ada@example.com.',
+);
 
 export const RoleName = z
   .string(`Choose a role: ${ROLES.join(', ')}.`)

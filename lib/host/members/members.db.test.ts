@@ -134,6 +134,19 @@ test('a link that an admin kept opens nothing once they are demoted, or its memb
   expect(await open()).toEqual([false, false]);
 });
 
+test('an address is stored as it is typed at sign-in, and correcting it ends the invitation', async () => {
+  const org = await testOrg();
+  const { api } = org.owner;
+  const { id, email, inviteUrl } = await api.post('members', { email: '\u202Amailto:Typo@Example.com\u200B ' });
+  expect(email).toBe('typo@example.com');
+  expect(await codeOf(org.owner, 'POST', 'members', { email: 'bo@example.com.' })).toBe('invalid_input');
+  const invitation = () => findLink(org.id, inviteUrl.split('/').at(-1));
+  await api.patch(`members/${id}`, { email, name: 'Ada' });
+  expect(await invitation()).toBeTruthy();
+  await api.patch(`members/${id}`, { email: 'ada@example.com' });
+  expect(await invitation()).toBeFalsy();
+});
+
 test('a group must exist to be joined, and cannot be deleted while the policy names it', async () => {
   const { org, api, publish } = await deskScene();
   const invite = { email: 'ada@example.com', groups: [' SUPPORT '] };

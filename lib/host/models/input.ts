@@ -1,12 +1,6 @@
 import { z } from 'zod';
+import { lineOfText } from '@/lib/host/line-of-text';
 import { providers, reasoningLevels } from '@/lib/models/providers';
-
-const line = (longest: number) =>
-  z
-    .string()
-    .trim()
-    .max(longest)
-    .regex(/^\P{Cc}*$/u, 'Keep this to one line of text.');
 
 export const prose = (longest: number) =>
   z
@@ -29,9 +23,9 @@ export const starters = z
 
 const settings = z.strictObject({
   provider: z.string().trim().toLowerCase().pipe(z.enum(providers)),
-  baseUrl: line(2_000).optional().describe('Needed for Azure and OpenAI-compatible servers.'),
-  model: line(500).min(1, 'Enter the provider’s id for the model.'),
-  region: line(40)
+  baseUrl: lineOfText(2_000).optional().describe('Needed for Azure and OpenAI-compatible servers.'),
+  model: lineOfText(500).min(1, 'Enter the provider’s id for the model.'),
+  region: lineOfText(40)
     .toLowerCase()
     .regex(/^([a-z]+(-[a-z]+)+-\d+)?$/, 'Enter an AWS region, such as us-east-1.')
     .nullish(),
@@ -52,7 +46,7 @@ const settings = z.strictObject({
   starters: starters.optional(),
 });
 
-const name = line(80).regex(/[\p{L}\p{N}]/u, 'Enter the name that people will pick it by.');
+const name = lineOfText(80).regex(/[\p{L}\p{N}]/u, 'Enter the name that people will pick it by.');
 
 export const newModelInput = settings.extend({ name, scripted: z.boolean().optional() });
 export const modelChangeInput = settings.partial().extend({ isDefault: z.literal(true).optional() });

@@ -14,7 +14,7 @@ import type { Operator } from './operator/operator';
 /** The first segments of Gatehouse's own addresses. */
 const RESERVED = ['api', 'setup', 'operator'];
 
-export const OrgDetails = z.object({
+export const OrgDetails = z.strictObject({
   slug: z
     .string('Enter a short name, such as acme.')
     .trim()

@@ -10,7 +10,7 @@ import { suggest } from '../policy/issues';
 import { type Base, examine } from './draft';
 
 /** Whom a question is about, and under which policy. */
-export const Subject = z.object({
+export const Subject = z.strictObject({
   draft: z.unknown().optional().describe('A policy as text or a document. Default: the one in force.'),
   member: z.string().trim().toLowerCase().max(320).optional().describe('A member’s email address.'),
   groups: z.array(Group).optional().describe('Groups for an imagined person, when no member is given.'),

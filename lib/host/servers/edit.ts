@@ -2,7 +2,7 @@ import { eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { afterCommit, inOrg, type Tx } from '@/db/in-org';
 import { variants } from '@/db/schema/servers';
-import { conflict, parse } from '@/lib/platform/errors';
+import { conflict, invalidField, parse } from '@/lib/platform/errors';
 import { type Actor, authorise } from '../access/actor';
 import { loadStanding } from '../access/standing';
 import { record } from '../audit/record';
@@ -17,7 +17,7 @@ import { keepSecrets, type ServerAuth } from '../credentials/server-auth';
 import { encrypt } from '../keys/keys';
 import type { Policy } from '../policy/compile';
 import { closeConnections } from '../session/pool';
-import { authFields, authOf, Name, shownUrl, Url } from './fields';
+import { authFields, authOf, hasHiddenValue, Name, shownUrl, Url } from './fields';
 import { getServer } from './read';
 import { type Trial, tryServer } from './try-server';
 import { type ServerView, settingsOf } from './views';
@@ -40,6 +40,7 @@ export async function editServer(actor: Actor, slug: string, input: unknown): Pr
   const name = edit.name === undefined ? server.name : edit.name || server.slug;
   // A form sends back the URL as it was shown, with its query hidden.
   const url = !edit.url || edit.url === new URL(shownUrl(server.url)).href ? server.url : edit.url;
+  if (hasHiddenValue(url)) throw invalidField('url', 'The … stands for a hidden value. Enter that value again.');
   const moved = url !== server.url;
   const kept = moved ? ({ kind: 'none' } as const) : server.auth;
   const auth = keepSecrets(authOf(edit) ?? kept, kept);

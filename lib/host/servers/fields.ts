@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { invalid, parse } from '@/lib/platform/errors';
 import { ServerAuth } from '../credentials/server-auth';
+import { lineOfText } from '../line-of-text';
 import { UPLOAD } from '../policy/levels';
 
 export const Slug = z
@@ -11,11 +12,7 @@ export const Slug = z
   .refine((slug) => slug !== UPLOAD, `“${UPLOAD}” is reserved for attachments. Choose another slug.`)
   .describe('Names the server in the policy, the audit and its tools. It cannot be changed or reused.');
 
-export const Name = z
-  .string()
-  .trim()
-  .max(100, 'Use at most 100 characters.')
-  .regex(/^\P{Cc}*$/u, 'A name is one line of text.');
+export const Name = lineOfText(100);
 
 export const Url = z
   .string('Enter the server’s URL.')
@@ -57,3 +54,5 @@ export function authOf({ headers, auth }: { headers?: Record<string, string>; au
 export function shownUrl(url: string): string {
   return url.replace(/\?.*/, (query) => query.replace(/=[^&]+/g, '=…'));
 }
+
+export const hasHiddenValue = (url: string): boolean => [...new URL(url).searchParams.values()].includes('…');

@@ -93,6 +93,8 @@ test('secrets reach the server and appear in no answer or event', async () => {
   });
   const auth = { kind: 'headers', headers: { 'X-Key': '', 'X-Team': 'support' } };
   const edited = await api.patch('servers/desk', { name: 'Desk', url: added.url, auth });
+  const moved = await api.send('PATCH', 'servers/desk', { url: added.url.replace('?', '/v2?') });
+  expect(moved.body.detail).toBe('url: The … stands for a hidden value. Enter that value again.');
 
   expect(edited.tools[0].fingerprint).toBe(added.tools[0].fingerprint);
   expect(server.received.at(-1).headers).toMatchObject({ 'x-key': 'hush-header', 'x-team': 'support' });

@@ -11,7 +11,7 @@ import { hashPassword, NewPassword, verifyPassword } from './password';
 import { savePassword } from './save-password';
 import { countAttempt, forgetAttempts } from './throttle';
 
-export const PasswordChange = z.object({ current: z.string().max(1024), password: NewPassword });
+export const PasswordChange = z.strictObject({ current: z.string().max(1024), password: NewPassword });
 
 export async function changePassword(actor: Caller, input: unknown): Promise<void> {
   authorise(actor, 'self');

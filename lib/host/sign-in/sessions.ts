@@ -4,7 +4,7 @@ import { sessions } from '@/db/schema/sign-in';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { announceAccessChange } from '@/lib/host/access/changes';
 import { record } from '@/lib/host/audit/record';
-import { type Page, PageQuery, pageOf, parseId } from '@/lib/host/paging';
+import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/paging';
 import { notFound, parse } from '@/lib/platform/errors';
 import type { Caller } from './identify';
 import type { Method } from './start-session';
@@ -22,18 +22,12 @@ const { id, method, device, createdAt, expiresAt, memberId } = sessions;
 
 export async function listSessions(actor: Caller, query: unknown): Promise<Page<SessionView>> {
   authorise(actor, 'self');
-  const { cursor, limit } = parse(PageQuery, query);
+  const { cursor, limit } = parse(IdPageQuery, query);
   const rows = await inOrg(actor.orgId, (tx) =>
     tx
       .select({ id, method, device, createdAt, expiresAt })
       .from(sessions)
-      .where(
-        and(
-          eq(memberId, actor.memberId),
-          gt(expiresAt, sql`now()`),
-          cursor ? lt(id, parseId(cursor, 'cursor')) : undefined,
-        ),
-      )
+      .where(and(eq(memberId, actor.memberId), gt(expiresAt, sql`now()`), cursor ? lt(id, cursor) : undefined))
       .orderBy(desc(id))
       .limit(limit + 1),
   );

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { inOrg, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { passwords } from '@/db/schema/sign-in';
+import { TypedEmail } from '@/lib/host/members/fields';
 import { parse, problem } from '@/lib/platform/errors';
 import { ssoOnlyProblem } from './entrance';
 import { verifyPassword } from './password';
@@ -10,7 +11,7 @@ import { recordFailure } from './record-failure';
 import { type Attempt, startSession } from './start-session';
 import { countAttempt, forgetAttempts } from './throttle';
 
-const Credentials = z.object({ email: z.string().trim().toLowerCase().max(320), password: z.string().max(1024) });
+const Credentials = z.object({ email: TypedEmail.max(320), password: z.string().max(1024) });
 
 async function passwordOf(tx: Tx, email: string): Promise<{ memberId: string; hash: string } | undefined> {
   const [found] = await tx

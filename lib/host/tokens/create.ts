@@ -14,7 +14,7 @@ import { type TokenView, tokenView } from './list';
 import { SCOPES, type Scope } from './scopes';
 import { hashSecret } from './secret';
 
-export const NewToken = z.object({
+export const NewToken = z.strictObject({
   name: Name,
   scopes: z
     .array(

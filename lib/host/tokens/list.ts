@@ -3,7 +3,7 @@ import { inOrg, type Tx } from '@/db/in-org';
 import { tokens } from '@/db/schema/accounts';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { loadMember } from '@/lib/host/members/view';
-import { type Page, PageQuery, pageOf, parseId } from '@/lib/host/paging';
+import { IdPageQuery, type Page, pageOf } from '@/lib/host/paging';
 import { parse } from '@/lib/platform/errors';
 
 const { id, name, ending, scopes, createdAt, expiresAt, lastUsedAt } = tokens;
@@ -11,11 +11,11 @@ export const tokenView = { id, name, ending, scopes, createdAt, expiresAt, lastU
 export type TokenView = Pick<typeof tokens.$inferSelect, keyof typeof tokenView>;
 
 async function tokensOf(tx: Tx, memberId: string, query: unknown): Promise<Page<TokenView>> {
-  const { cursor, limit } = parse(PageQuery, query);
+  const { cursor, limit } = parse(IdPageQuery, query);
   const rows = await tx
     .select(tokenView)
     .from(tokens)
-    .where(and(eq(tokens.memberId, memberId), cursor ? lt(id, parseId(cursor, 'cursor')) : undefined))
+    .where(and(eq(tokens.memberId, memberId), cursor ? lt(id, cursor) : undefined))
     .orderBy(desc(id))
     .limit(limit + 1);
   return pageOf(rows, limit, (last) => last.id);

@@ -25,15 +25,19 @@ import { runs } from './run';
 const Slug = z.string().trim().toLowerCase().max(100);
 
 export const NewMessage = z
-  .object({
+  .strictObject({
     text: z.string().default(''),
-    attachments: z.array(z.guid()).max(20).default([]),
+    attachments: z.array(z.guid()).default([]),
     resources: z
-      .array(z.object({ server: Slug, uri: z.string().trim().min(1).max(2000) }))
+      .array(z.strictObject({ server: Slug, uri: z.string().trim().min(1).max(2000) }))
       .max(20)
       .default([]),
     prompt: z
-      .object({ server: Slug, name: z.string().max(200), arguments: z.record(z.string(), z.string()).default({}) })
+      .strictObject({
+        server: Slug,
+        name: z.string().max(200),
+        arguments: z.record(z.string(), z.string()).default({}),
+      })
       .optional(),
     replaces: z
       .guid()
@@ -48,7 +52,7 @@ export const NewMessage = z
     },
   );
 
-export const Regeneration = z.object({
+export const Regeneration = z.strictObject({
   messageId: z
     .guid()
     .optional()

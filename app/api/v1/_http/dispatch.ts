@@ -3,8 +3,9 @@ import { notFound, problem } from '@/lib/platform/errors';
 import { routes } from '../_routes/all';
 import { authenticateMember, authenticateOperator } from './authenticate';
 import { readBody } from './read-body';
+import { readQuery } from './read-query';
 import { jsonResponse, problemResponse } from './respond';
-import type { Route } from './route';
+import type { Incoming, Route } from './route';
 
 // Fewer parameters first, so that `audit/export` is tried before `audit/{id}`.
 const patterns = routes
@@ -34,18 +35,23 @@ function match(method: string, path: string): { route: Route; params: Record<str
 async function answer(request: Request): Promise<Response> {
   const url = new URL(request.url);
   const { route, params } = match(request.method, url.pathname);
-  const incoming = { request, params, query: Object.fromEntries(url.searchParams) };
+  const read = async (): Promise<Incoming> => ({
+    request,
+    params,
+    query: readQuery(url, route),
+    body: await readBody(request, route),
+  });
   let result: unknown;
   if (route.scope === 'org') {
     const actor = await authenticateMember(request, params.org ?? '');
     // The host function authorises too. This only spares reading a body that would be refused.
     authorise(actor, route.needs);
-    result = await route.handle({ ...incoming, actor, body: await readBody(request, route) });
+    result = await route.handle({ ...(await read()), actor });
   } else if (route.scope === 'operator') {
     const operator = await authenticateOperator(request);
-    result = await route.handle({ ...incoming, operator, body: await readBody(request, route) });
+    result = await route.handle({ ...(await read()), operator });
   } else {
-    result = await route.handle({ ...incoming, body: await readBody(request, route) });
+    result = await route.handle(await read());
   }
   if (result instanceof Response) return result;
   return result === undefined ? new Response(null, { status: 204 }) : jsonResponse(result, route.status ?? 200);

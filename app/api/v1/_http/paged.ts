@@ -12,7 +12,7 @@ const Slice = z.object({
 export const pagedRoute: typeof orgRoute = (route) =>
   orgRoute({
     ...route,
-    query: route.query instanceof z.ZodObject ? route.query.extend(Slice.shape) : Slice,
+    query: route.query?.extend(Slice.shape) ?? Slice,
     async handle(incoming) {
       const whole = (await route.handle(incoming)) as Page<unknown>;
       const { cursor, limit = whole.items.length } = parse(Slice, incoming.query);

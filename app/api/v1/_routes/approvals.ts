@@ -1,7 +1,8 @@
 import { ApprovalAnswer, ApprovalAnswers, answerApproval, answerApprovals } from '@/lib/host/approvals/answer-approval';
 import { answerInput, InputAnswer } from '@/lib/host/approvals/answer-input';
-import { IdPageQuery, listPending } from '@/lib/host/approvals/cards';
+import { listPending } from '@/lib/host/approvals/cards';
 import { listGrants, revokeGrant } from '@/lib/host/approvals/grants';
+import { IdPageQuery } from '@/lib/host/paging';
 import { orgRoute, type Route } from '../_http/route';
 
 export const approvalRoutes: Route[] = [

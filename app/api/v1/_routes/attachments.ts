@@ -17,6 +17,7 @@ export const attachmentRoutes: Route[] = [
     method: 'GET',
     path: 'attachments/{id}',
     summary: 'Download a file that you uploaded',
+    produces: 'application/octet-stream',
     needs: 'chat',
     handle: ({ actor, params }) => downloadAttachment(actor, params.id),
   }),

@@ -65,6 +65,7 @@ export const auditRoutes: Route[] = [
   orgRoute({
     ...reading,
     path: 'audit/export',
+    produces: 'application/x-ndjson',
     summary: 'Export sealed events, payloads and checkpoints as JSON Lines',
     query: ExportQuery,
     handle: async ({ request, actor, query }) => downloadResponse({ request, actor }, await exportSealed(actor, query)),
@@ -72,6 +73,7 @@ export const auditRoutes: Route[] = [
   orgRoute({
     ...reading,
     path: 'audit/export.csv',
+    produces: 'text/csv',
     summary: 'Export a filtered view as CSV',
     query: Filters,
     handle: async ({ request, actor, query }) =>
@@ -86,6 +88,7 @@ export const auditRoutes: Route[] = [
   orgRoute({
     ...reading,
     path: 'audit/key',
+    produces: 'application/x-pem-file',
     summary: 'Download the public key that checkpoints are signed with',
     handle: async ({ request, actor }) => {
       const { publicKey } = await getIntegrity(actor);
@@ -116,6 +119,7 @@ export const auditRoutes: Route[] = [
   orgRoute({
     ...reading,
     path: 'audit/access.csv',
+    produces: 'text/csv',
     summary: 'Export who can reach what as CSV',
     handle: async ({ request, actor }) => downloadResponse({ request, actor }, await exportAccessReport(actor)),
   }),

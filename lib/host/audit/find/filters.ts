@@ -42,7 +42,9 @@ export const Period = z
 
 export const Filters = Period.safeExtend({
   q: word.describe('Any id, an event’s number, an email address, a server or a type'),
-  type: word.describe('One type, or several separated by commas'),
+  type: word
+    .refine((types = '') => types.split(/[\s,]+/).length <= 20, 'Give at most 20 types.')
+    .describe('One type, or up to 20 separated by commas'),
   actor: word.describe('A member’s id or email address'),
   server: word,
   source: word,

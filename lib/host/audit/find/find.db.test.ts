@@ -44,7 +44,8 @@ test('events are found by each filter, however it is typed, and by any pasted id
   ]) {
     expect(await found(query), JSON.stringify(query)).toBe(tools);
   }
-  for (const query of ['decision=maybe', 'crossServer=perhaps', 'callId=7', 'cursor=x', 'from=yesterday']) {
+  const tooMany = `type=${[...Array(21).keys()]}`;
+  for (const query of ['decision=maybe', 'crossServer=perhaps', 'callId=7', 'cursor=x', 'from=yesterday', tooMany]) {
     expect((await org.owner.api.send('GET', `audit?${query}`)).status, query).toBe(422);
   }
 

@@ -20,7 +20,7 @@ export async function findEvents(
   // The best index depends on how rare each value is, which a cached plan cannot know.
   await tx.execute(sql`set local plan_cache_mode = force_custom_plan`);
   const common = await conditionsOf(tx, filters);
-  const types = [...new Set(filters.type?.split(/[\s,]+/))].slice(0, 20).map((type) => ofType(type, filters));
+  const types = [...new Set(filters.type?.split(/[\s,]+/))].map((type) => ofType(type, filters));
   const searches = filters.q === undefined ? [undefined] : await searchesFor(tx, filters.q);
   // Alternatives are asked for one by one and merged here. Joined by OR, none could use its index for the order.
   const pages = await Promise.all(

@@ -21,7 +21,7 @@ export const OrgChange = z.strictObject({
     .describe('Hosts, host:port pairs or CIDR ranges that may be private or plain HTTP'),
 });
 
-export const HostToAllow = z.object({ host: Allowance });
+export const HostToAllow = z.strictObject({ host: Allowance });
 
 /** The event goes in the changed organisation's own audit, where the operator is usually not a member. */
 function recordChange(tx: Tx, { actor, label }: Operator, type: string, change: object): Promise<unknown> {

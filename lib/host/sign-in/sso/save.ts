@@ -5,6 +5,7 @@ import { type Actor, authorise } from '@/lib/host/access/actor';
 import { record } from '@/lib/host/audit/record';
 import { requireGroups } from '@/lib/host/groups/require';
 import { encrypt } from '@/lib/host/keys/keys';
+import { lineOfText } from '@/lib/host/line-of-text';
 import { fieldProblem, GroupName, Name } from '@/lib/host/members/fields';
 import { lockMembership } from '@/lib/host/members/guards';
 import { conflict, parse } from '@/lib/platform/errors';
@@ -12,11 +13,7 @@ import { discover } from './discover';
 import { lockProvider, providerFetch } from './provider';
 import { recordedProvider, type SsoView, ssoView } from './view';
 
-const Text = z
-  .string()
-  .trim()
-  .max(500)
-  .regex(/^\P{Cc}*$/u, 'Use one line of plain text.');
+const Text = lineOfText(500);
 const Domain = z
   .string()
   .trim()
@@ -34,7 +31,7 @@ export const ProviderSettings = z.strictObject({
   ),
   groupsClaim: Text.min(1, 'Name the claim that lists groups.').default('groups'),
   groupMappings: z
-    .array(z.object({ claim: Text.min(1, 'Give each mapping the provider’s value.'), group: GroupName }))
+    .array(z.strictObject({ claim: Text.min(1, 'Give each mapping the provider’s value.'), group: GroupName }))
     .max(500)
     .default([]),
   createMembers: z.boolean().default(false).describe('Create a member at first sign-in'),

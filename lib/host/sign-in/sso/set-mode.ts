@@ -11,7 +11,7 @@ import type { Caller } from '../identify';
 import { lockProvider } from './provider';
 import { type SsoView, ssoView } from './view';
 
-export const ModeChange = z.object({ mode: z.enum(SSO_MODES) });
+export const ModeChange = z.strictObject({ mode: z.enum(SSO_MODES) });
 
 export async function setSsoMode(actor: Caller, input: unknown): Promise<SsoView> {
   authorise(actor, 'owner');

@@ -1,5 +1,5 @@
 import { changeProfile, getProfile, ProfileChange } from '@/lib/host/members/profile';
-import { PageQuery } from '@/lib/host/paging';
+import { IdPageQuery } from '@/lib/host/paging';
 import { changePassword, PasswordChange } from '@/lib/host/sign-in/change-password';
 import { endOtherSessions, endSession, listSessions } from '@/lib/host/sign-in/sessions';
 import { createToken, NewToken } from '@/lib/host/tokens/create';
@@ -37,7 +37,7 @@ export const accountRoutes: Route[] = [
     path: 'my/sessions',
     summary: 'List your sessions',
     needs: 'self',
-    query: PageQuery,
+    query: IdPageQuery,
     handle: ({ actor, query }) => listSessions(actor, query),
   }),
   orgRoute({
@@ -61,7 +61,7 @@ export const accountRoutes: Route[] = [
     path: 'my/tokens',
     summary: 'List your tokens',
     needs: 'self',
-    query: PageQuery,
+    query: IdPageQuery,
     handle: ({ actor, query }) => listTokens(actor, query),
   }),
   orgRoute({

@@ -7,7 +7,7 @@ import { createLink } from '@/lib/host/members/create-link';
 import { deactivateMember, reactivateMember } from '@/lib/host/members/deactivate';
 import { getMember, listMembers, MemberQuery } from '@/lib/host/members/list';
 import { unlinkMember } from '@/lib/host/members/unlink';
-import { PageQuery } from '@/lib/host/paging';
+import { IdPageQuery, PageQuery } from '@/lib/host/paging';
 import { listMemberTokens } from '@/lib/host/tokens/list';
 import { revokeMemberToken } from '@/lib/host/tokens/revoke';
 import { orgRoute, type Route } from '../../_http/route';
@@ -80,7 +80,7 @@ export const memberRoutes: Route[] = [
     path: 'members/{id}/tokens',
     summary: 'List a member’s tokens',
     needs: 'console:read',
-    query: PageQuery,
+    query: IdPageQuery,
     handle: ({ actor, params, query }) => listMemberTokens(actor, params.id, query),
   }),
   orgRoute({
