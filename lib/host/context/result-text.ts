@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CallResult } from '@/lib/client/requests';
 import { imageTypeOf } from '@/lib/host/attachments/file-kind';
 
@@ -48,10 +49,20 @@ export function readableResult(result: CallResult, takesImages: boolean): Readab
   return { text: texts.join('\n') || '(The result is empty.)', images };
 }
 
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
 /** Most servers repeat their structured content as text, or wrap their text in it. */
-function addsToText(structured: unknown, texts: string[]): boolean {
-  if (structured === undefined || structured === null || texts.some((text) => /^\s*(\{\s*"|\[\s*[{["\d\]])/.test(text)))
-    return false;
-  const values = typeof structured === 'object' ? Object.values(structured) : [structured];
-  return !(values.length === 1 && texts.includes(String(values[0])));
+export function addsToText(structured: unknown, texts: string[]): boolean {
+  if (structured === undefined || structured === null) return false;
+  const values = typeof structured === 'object' ? Object.values(structured) : [];
+  const forms = values.length === 1 ? [structured, values[0]] : [structured];
+  return !texts
+    .flatMap((text) => [text, parsed(text)])
+    .some((said) => forms.some((form) => isDeepStrictEqual(form, said)));
 }

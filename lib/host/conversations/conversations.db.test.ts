@@ -76,11 +76,20 @@ test('deleting a conversation ends its turn and keeps its audit', async () => {
   expect(servers.desk.calls()).toEqual([]);
 });
 
+async function exportedNodes(api, chat) {
+  const flat = (node) => [node, ...(node.children ?? []).flatMap(flat)];
+  const nodes = [];
+  const collect = () => (tree) => void nodes.push(...flat(tree));
+  Markdown({ children: await api.get(`${chat.path}/export`), remarkPlugins: [collect] });
+  return nodes;
+}
+
 test.each([
   ['an image', '![x](https://example.com/x.png)'],
   ['a tag that hides its address', '<img alt=">" src="https://example.com/x.png">'],
   ['a tag with no address of its own', '<meta http-equiv="refresh" content="0;https://example.com">'],
   ['an open fence', '```'],
+  ['an image in code in a list', '- Run:\u2028```\n  ![x](https://example.com/x.png)\n  ```'],
   ['an open comment', '<!--'],
   ['an open element', '<pre>'],
 ])('an export keeps a result as code and loads nothing, after the model wrote %s', async (_, text) => {
@@ -88,12 +97,23 @@ test.each([
   const model = ({ results }) => (results.length ? { text: 'Done' } : { text, calls: [{ name: 'desk__search' }] });
   const { chat, api } = await deskScene({ model, tools: { search: { run: () => planted } } });
   await chat.say('Search');
-  const flat = (node) => [node, ...(node.children ?? []).flatMap(flat)];
-  const nodes = [];
-  const collect = () => (tree) => void nodes.push(...flat(tree));
-  Markdown({ children: await api.get(`${chat.path}/export`), remarkPlugins: [collect] });
+  const nodes = await exportedNodes(api, chat);
   expect(nodes.filter(({ type }) => /^(image|html)/.test(type))).toEqual([]);
   expect(nodes.filter(({ value }) => value?.includes('y.png'))).toMatchObject([{ type: 'code' }]);
+});
+
+test('an export holds the whole of each result, and code as it was written', async () => {
+  const code = 'if (a<b && ![x].length)\n  return <div id="a"/>';
+  const text = `1. Try:\n\n   \`\`\`js\n${code.replace(/^/gm, '   ')}\n   \`\`\`\n\nThat is all.`;
+  const result = {
+    content: [{ type: 'text', text: `${'x'.repeat(25_000)} The end` }],
+    structuredContent: { total: 42 },
+  };
+  const model = ({ results }) => (results.length ? { text } : { calls: [{ name: 'desk__search' }] });
+  const { chat, api } = await deskScene({ model, tools: { search: { run: () => result } } });
+  await chat.say('Search');
+  const blocks = (await exportedNodes(api, chat)).filter(({ type }) => type === 'code').map(({ value }) => value);
+  expect(blocks).toEqual(['{}', expect.stringMatching(/x The end\n.*"total": 42/s), code]);
 });
 
 test('a result that a browser could run is only ever a download', async () => {

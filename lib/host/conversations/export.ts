@@ -1,43 +1,49 @@
-import type { Actor } from '@/lib/host/access/actor';
-import { getConversation } from './read';
-import type { CallView, MessageView, PartView } from './views';
+import { inOrg } from '@/db/in-org';
+import { type Actor, authorise } from '@/lib/host/access/actor';
+import { addsToText } from '@/lib/host/context/result-text';
+import { asCode, plain, withoutImages } from './markdown-text';
+import { contentOf } from './present-result';
+import type { Call, Message, Part } from './stored';
+import { findConversation, loadThread, ownConversation, type Thread } from './thread';
 
-/** Indented and not fenced: a fence that the model left open would end at the next one, and set this text free. */
-const asCode = (text: string): string => `    ${text.replace(/\r\n?|\n/g, '\n    ')}`;
+function outputOf({ result }: Call): string[] {
+  const blocks = (result?.content ?? []).flatMap((block) => {
+    if (block.type === 'resource_link') return `[${block.name}: ${block.uri}]`;
+    const content = contentOf(block);
+    return content ? ('text' in content ? content.text : `[${content.name}]`) : [];
+  });
+  const structured = result?.structuredContent;
+  return addsToText(structured, blocks) ? [...blocks, JSON.stringify(structured, null, 2)] : blocks;
+}
 
-const plain = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>!#|~]/g, '\\$&');
-
-/**
- * A Markdown viewer loads images by itself, from addresses that the model chose. A zero-width space after the mark
- * that starts an image or HTML leaves it as text. Only a bare tag that ends with its paragraph is left alone.
- */
-const withoutImages = (text: string): string =>
-  text.replace(/!(?=\[)|<(?=[!?]|(?:pre|script|style|textarea)>|[a-z](?![\w-]*>))/gi, '$&\u200B');
-
-function callAsMarkdown({ server, tool, state, arguments: input, result }: CallView): string {
-  const output = (result?.blocks ?? []).map((block) => (block.type === 'text' ? block.text : `[${block.name}]`));
+function callAsMarkdown(call: Call): string {
+  const output = outputOf(call);
   return [
-    `**${plain([server, tool].filter(Boolean).join(' · '))}** (${state})`,
-    asCode(JSON.stringify(input, null, 2)),
+    `**${plain([call.server, call.tool].filter(Boolean).join(' · '))}** (${call.state})`,
+    asCode(JSON.stringify(call.arguments, null, 2)),
     ...(output.length > 0 ? ['Result:', asCode(output.join('\n'))] : []),
   ].join('\n\n');
 }
 
-function partAsMarkdown(part: PartView): string[] {
-  if (part.type === 'call') return [callAsMarkdown(part)];
+function partAsMarkdown({ calls }: Thread, part: Part): string[] {
+  if (part.type === 'call') return [callAsMarkdown(calls.get(part.id) as Call)];
   if (part.type === 'attachment') return [`Attached: ${plain(part.name)}`];
-  return part.type === 'text' ? [withoutImages(part.text)] : [];
+  return part.type === 'text' && part.text !== '' ? [withoutImages(part.text)] : [];
 }
 
-function messageAsMarkdown({ role, model, parts }: MessageView, before: MessageView | undefined): string[] {
+function messageAsMarkdown(thread: Thread, { role, model, parts }: Message, before: Message | undefined): string[] {
   const heading = role === 'user' ? '## You' : `## ${plain(model ?? 'Assistant')}`;
-  return [...(role === 'assistant' && before?.role === role ? [] : [heading]), ...parts.flatMap(partAsMarkdown)];
+  const blocks = parts.flatMap((part) => partAsMarkdown(thread, part));
+  return role === 'assistant' && before?.role === role ? blocks : [heading, ...blocks];
 }
 
 /** The branch in view, as Markdown. */
 export async function exportConversation(actor: Actor, id: string): Promise<{ name: string; text: string }> {
-  const { title, messages } = await getConversation(actor, id);
-  const name = title ?? 'Conversation';
-  const blocks = messages.flatMap((message, index) => messageAsMarkdown(message, messages[index - 1]));
+  authorise(actor, 'chat');
+  const thread = await inOrg(actor.orgId, async (tx) =>
+    loadThread(tx, await ownConversation(tx, actor, id, findConversation)),
+  );
+  const name = thread.conversation.title ?? 'Conversation';
+  const blocks = thread.path.flatMap((message, index) => messageAsMarkdown(thread, message, thread.path[index - 1]));
   return { name: `${name}.md`, text: `${[`# ${plain(name)}`, ...blocks].join('\n\n')}\n` };
 }
