@@ -27,13 +27,25 @@ function searchableText({ content, structuredContent }: CallResult): string {
   return [...texts, JSON.stringify(structuredContent) ?? ''].join('\n');
 }
 
-function contains(text: string, value: string): boolean {
-  const isWordCharacter = (character = ''): boolean => /[a-z0-9]/i.test(character);
+/** Whether the text before and after a match leaves it whole. */
+type Stands = (before: string, value: string, after: string) => boolean;
+
+/** "500" is not in "1500". */
+const asWord: Stands = (before, value, after) =>
+  !(/[a-z0-9]$/i.test(before) && /^[a-z0-9]/i.test(value)) && !(/[a-z0-9]$/i.test(value) && /^[a-z0-9]/i.test(after));
+
+/** Of the scripts that put spaces between words. */
+const LETTER = String.raw`[\p{N}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Arabic}\p{sc=Hebrew}]`;
+const JOINED_BEFORE = new RegExp(`${LETTER}[._+@/'-]?$|\\d,$`, 'u');
+const JOINED_AFTER = new RegExp(`^[._+@/-]?${LETTER}|^,\\d`, 'u');
+
+/** Stricter, since "typed by you" reassures: nor is "500" in "12.500", nor "kim@a.example" in "jo.kim@a.example". */
+const asTyped: Stands = (before, _value, after) => !JOINED_BEFORE.test(before) && !JOINED_AFTER.test(after);
+
+function contains(text: string, value: string, stands: Stands): boolean {
   for (let at = text.indexOf(value), tries = 0; at >= 0 && tries < 1000; at = text.indexOf(value, at + 1), tries++) {
-    // "500" is not in "1500".
-    const cutsStart = isWordCharacter(text[at - 1]) && isWordCharacter(value[0]);
-    const cutsEnd = isWordCharacter(text[at + value.length]) && isWordCharacter(value.at(-1));
-    if (!cutsStart && !cutsEnd) return true;
+    const end = at + value.length;
+    if (stands(text.slice(Math.max(0, at - 2), at), value, text.slice(end, end + 2))) return true;
   }
   return false;
 }
@@ -60,18 +72,18 @@ export function originsOf(thread: Thread, call: Call, { everyMatch = false } = {
       source && result ? { id, server, text: searchableText(result) } : [],
     );
   let budget = SEARCH_BUDGET;
-  const search = (text: string, value: string): boolean => {
+  const search = (text: string, value: string, stands: Stands): boolean => {
     budget -= text.length;
-    return budget > 0 && contains(text, value);
+    return budget > 0 && contains(text, value, stands);
   };
-  const wasTyped = (value: string): boolean => typed.some((text) => search(text, value));
+  const wasTyped = (value: string): boolean => typed.some((text) => search(text, value, asTyped));
 
   const originsAt = (path: string, whole: string): ValueOrigin[] => {
     if (call.modelCallId === null || (whole !== '' && wasTyped(whole))) return [{ path, origin: 'typed' }];
     const matches: Extract<ValueOrigin, { origin: 'result' }>[] = [];
     for (const value of whole.length >= SHORTEST_MATCH && results.length > 0 ? [whole, ...piecesOf(whole)] : []) {
       if (matches.some((match) => match.value.includes(value))) continue;
-      const found = results.find(({ text }) => search(text, value));
+      const found = results.find(({ text }) => search(text, value, asWord));
       if (!found || wasTyped(value)) continue;
       matches.push({ path, origin: 'result', value, callId: found.id, server: found.server });
       if (!everyMatch || value === whole) break;

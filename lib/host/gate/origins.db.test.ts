@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { deskScene } from '@/e2e/support/desk';
+
+test('a value counts as typed only if the person typed the whole of it', async () => {
+  const parts = { a: 'smith@mail.example', b: 'kim@example.com', c: 500, d: 750, e: 'Müll' };
+  const whole = { f: 'john.smith@mail.example', g: '12.500', h: 'bo@example.com', i: 'li@example.com', j: 'Müller' };
+  const reply = { name: 'desk__reply', arguments: { ...parts, ...whole } };
+  const { chat } = await deskScene({
+    model: ({ results }) => ({ calls: [results.length === 0 ? { name: 'desk__search' } : reply] }),
+    tools: { search: { run: () => Object.values(parts).join(' ') } },
+  });
+  const { pending } = await chat.say(
+    'Pay €12.500 or 1,750 to "john.smith@mail.example", Müller’s. Cc kim@example.com.au,bo@example.com. 给li@example.com发',
+  );
+  expect(pending[0].origins.map(({ origin }) => origin)).toEqual([
+    ...Array(5).fill('result'),
+    ...Array(5).fill('typed'),
+  ]);
+});
