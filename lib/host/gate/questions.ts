@@ -12,7 +12,6 @@ import { openPending, serverNameOf } from './ask';
 import { recordAbout } from './call';
 import { plainFacts } from './facts';
 
-const MOST_QUESTIONS = 20;
 const MOST_SAMPLED_TOKENS = 4096;
 
 /** The person is asked, or the policy answers, or there can be no answer. */
@@ -71,7 +70,6 @@ export function askQuestions(
   };
   const entries = Object.entries(requests);
   if (call.rounds >= limits().roundsPerCall) return refuse(overLimit('roundsPerCall').message);
-  if (entries.length > MOST_QUESTIONS) return refuse(`The server asked more than ${MOST_QUESTIONS} questions at once.`);
   ledger.changeCall(call, { rounds: call.rounds + 1 });
 
   const handled = entries.map(([key, request]) => ({ key, method: request.method, ...handle(ledger, call, request) }));

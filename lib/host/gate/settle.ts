@@ -1,10 +1,10 @@
 import type { Outcome } from '@/lib/client/requests';
 import type { Ledger } from '@/lib/host/conversations/ledger';
-import type { Call } from '@/lib/host/conversations/stored';
+import { type Call, isOpen } from '@/lib/host/conversations/stored';
 import type { Source } from '@/lib/host/policy/facts';
 import { limits, overLimit } from '@/lib/platform/limits';
 import { askSignIn } from './ask';
-import { explanation, finish, mayRepeat, OUTCOME_UNKNOWN, onlyReads } from './call';
+import { closePending, explanation, finish, mayRepeat, OUTCOME_UNKNOWN, onlyReads } from './call';
 import type { Claim } from './dispatch';
 import { askQuestions } from './questions';
 import { abandonTask, noteMiss, noteTask, noteTaskFailure } from './tasks';
@@ -49,9 +49,17 @@ function putQuestions(ledger: Ledger, call: Call, outcome: OutcomeOf<'input-requ
   } else ledger.changeCall(call, { state: 'waiting', awaiting: { askId: round.askId, then: 'send' } });
 }
 
+/** A question that rode a request's stream cannot be answered once that request is over. A task asks it again. */
+function dropHeldQuestions(ledger: Ledger, call: Call): void {
+  for (const card of ledger.thread.pendings) {
+    if (card.callId === call.id && card.held && isOpen(card)) closePending(ledger, card, 'cancelled');
+  }
+}
+
 /** Stores and records what came of a claim. A reply that shows the server has not acted continues the same call. */
 export function settle(ledger: Ledger, claim: Claim, outcome: Outcome): void {
   const call = ledger.thread.calls.get(claim.callId) as Call;
+  dropHeldQuestions(ledger, call);
   if (outcome.kind === 'result') {
     finish(ledger, call, outcome.result.isError ? 'failed' : 'done', outcome.result, sourceOf(claim, call));
   } else if (outcome.kind === 'failed') fail(ledger, call, claim, outcome);
@@ -73,6 +81,7 @@ export function cancel(ledger: Ledger, call: Call, why: string): void {
 export function recover(ledger: Ledger, call: Call): void {
   if (call.state !== 'running') return;
   const asking = ledger.thread.pendings.some(({ callId, held }) => callId === call.id && held);
+  dropHeldQuestions(ledger, call);
   if (call.task) {
     if (call.continuation) noteMiss(ledger, call, call.task, 'Gatehouse was interrupted during this call.');
   } else if (mayRepeat(call) && !asking && !call.continuation) ledger.changeCall(call, { state: 'waiting' });

@@ -77,3 +77,31 @@ test.each([
   await end(world);
   expect(await world.chat.rest()).toMatchObject({ states: [state], answer: expect.stringContaining(words) });
 });
+
+test('when a legacy task’s stream breaks, its question is withdrawn and only the new one waits', async () => {
+  const task = { taskId: 't', status: 'input_required', pollInterval: 100 };
+  const streams = [];
+  function ask(stream) {
+    const id = streams.push(stream);
+    const params = { message: `Question ${id}`, requestedSchema: { type: 'object', properties: {} } };
+    stream.enqueue(
+      Buffer.from(`data: ${JSON.stringify({ jsonrpc: '2.0', id, method: 'elicitation/create', params })}\n\n`),
+    );
+  }
+  function intercept(request, method) {
+    if (method === 'tools/call') return answerWith(request, { result: { task } });
+    if (method === 'tasks/get') return answerWith(request, { result: task });
+    if (method !== 'tasks/result') return undefined;
+    return new Response(new ReadableStream({ start: ask }), { headers: { 'content-type': 'text/event-stream' } });
+  }
+  const { chat } = await scene({
+    servers: { jobs: { era: 'legacy', tools: { export: { execution: { taskSupport: 'required' } } }, intercept } },
+    policy: { servers: { jobs: { trust: 'trusted', tools: { export: { effect: 'read' } } } } },
+  });
+  const asked = async () => (await chat.view()).pending.map(({ question }) => question.message);
+  await chat.call([['jobs__export']]);
+  expect(await asked()).toEqual(['Question 1']);
+  streams[0].close();
+  await expect.poll(asked).toEqual(['Question 2']);
+  await chat.stop();
+});
