@@ -27,7 +27,10 @@ type Question = {
   onDelta: OnDelta;
 };
 
-const empty = { code: 'model_empty', message: 'The model gave an empty answer. Try again, or pick another model.' };
+export const emptyAnswer = {
+  code: 'model_empty',
+  message: 'The model gave an empty answer. Try again, or pick another model.',
+};
 const unprepared = {
   code: 'internal',
   message: 'Gatehouse could not prepare the request. Try again; the operator’s log has the cause.',
@@ -79,7 +82,7 @@ async function ask(question: Question, onUsage: (usage: Usage) => void): Promise
       parts: readAnswer(parts, ToolTable.of(question.tools), history),
       origin,
       offered,
-      failure: failure ?? (silent ? empty : null),
+      failure: failure ?? (silent ? emptyAnswer : null),
     };
   }
 }

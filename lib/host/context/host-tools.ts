@@ -69,8 +69,6 @@ export function runHostTool(
   { history, tools }: { history: readonly HistoryEntry[]; tools: readonly OfferedTool[] },
 ): CallResult {
   if (call.tool === 'search_tools') return search(call.arguments, tools);
-  if (call.tool === 'read_resource')
-    return error('No result in this conversation links to that URI. Give it exactly as in the link.');
   const read = pageAskedFor(call.arguments, history);
   if (!read)
     return error(

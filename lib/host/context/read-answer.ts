@@ -37,8 +37,13 @@ function readCall(
       arguments: toOriginal(call.arguments, table.shown(tool).aliases),
     };
   }
-  const server = name === 'read_resource' ? serverLinking(call.arguments.uri, history) : undefined;
-  if (server) return { ...call, kind: 'resource', server, tool: String(call.arguments.uri), arguments: {} };
+  if (name === 'read_resource') {
+    const server = serverLinking(call.arguments.uri, history);
+    if (server) return { ...call, kind: 'resource', server, tool: String(call.arguments.uri), arguments: {} };
+    // The gate refuses it, so that the attempt is on record.
+    const malformed = 'No result in this conversation links to that URI. Give it exactly as in the link.';
+    return { ...call, kind: 'tool', server: '', tool: name, malformed };
+  }
   if (hostToolNames.includes(name)) return { ...call, kind: 'host', server: '', tool: name };
   const guess = guessTool(storable(name));
   return { ...call, kind: 'tool', server: guess.server, tool: guess.name };

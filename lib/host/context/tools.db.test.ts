@@ -123,6 +123,7 @@ test('a model reads no resource that no result linked to', async () => {
   await (await newChat(api)).say('Read');
   expect(steps().at(-1).results[1]).toContain('No result in this conversation links');
   expect(servers.docs.received.map(({ method }) => method)).not.toContain('resources/read');
+  expect((await api.get('audit?decision=deny')).items).toMatchObject([{ tool: 'read_resource', sources: ['docs'] }]);
 });
 
 test('a description that a search found exposes the chat, even if its server is switched off before it is read', async () => {

@@ -1,4 +1,5 @@
 import { isDeeperThan } from '@/lib/client/schema';
+import { emptyAnswer } from '@/lib/host/context/ask-model';
 import type { AnswerCall, ModelAnswer } from '@/lib/host/context/history';
 import { runHostTool } from '@/lib/host/context/host-tools';
 import type { Ledger } from '@/lib/host/conversations/ledger';
@@ -74,7 +75,7 @@ export function storeAnswer(ledger: Ledger, answer: ModelAnswer, draft: Draft): 
 
   if (overflow) return { code: overflow.code, message: overflow.message };
   if (answer.failure || parts.length > 0) return answer.failure;
-  return { code: 'empty_answer', message: 'The model answered with nothing. Try again, or choose another model.' };
+  return emptyAnswer;
 }
 
 /** Keeps the text that had been written when a turn was stopped. */
