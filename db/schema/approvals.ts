@@ -24,6 +24,8 @@ export const pendings = pgTable(
     detail: json().notNull(),
     state: text({ enum: ['open', 'approved', 'declined', 'cancelled', 'expired'] }).notNull(),
     answer: json(),
+    /** Also in `answer`, which SQL cannot look into: one NUL in it would fail the query. */
+    answeredBy: uuid(),
     createdAt: at().notNull(),
     expiresAt: at().notNull(),
     closedAt: at(),

@@ -176,3 +176,41 @@ test('a grant is refused where the card does not offer one, and the card stays o
   expect((await approve(org.owner, pending[0], { remember: true })).status).toBe(422);
   expect((await chat.view()).pending).toHaveLength(1);
 });
+
+test('a NUL or half an emoji in one answer does not break the inbox', async () => {
+  const rules = { reply: { effect: 'write', approvers: 'finance' } };
+  const { org, chat } = await deskScene({ groups: ['finance'], rules });
+  const approver = await org.addMember({ groups: ['finance'] });
+  await chat.answer((await chat.call([REPLY])).pending[0], 'approve', { note: 'a\0 \ud83d' });
+  expect((await approver.api.get('approvals')).items).toMatchObject([{ group: 'finance' }]);
+});
+
+test('a call that would now run as another account asks again, and the record says as whom it ran', async () => {
+  const { chat, api, servers, audit } = await deskScene();
+  const [first] = (await chat.call([REPLY])).pending;
+  await api.patch('servers/desk', { headers: { 'X-Api-Key': 'ours' } });
+  const [second] = (await chat.approve(first)).pending;
+  expect([first.account, second.account]).toEqual(['No account', 'The organisation’s account']);
+  expect(servers.desk.calls()).toEqual([]);
+  expect((await chat.approve(second)).states).toEqual(['done']);
+  const decided = (await audit('call.decided')).at(-1);
+  expect((await api.get(`audit/${decided.id}/payload`)).payload.account).toBe(second.account);
+});
+
+test('a call that was approved across a new policy counts as approved', async () => {
+  const { chat, api } = await deskScene();
+  const { pending } = await chat.call([REPLY]);
+  await amendPolicy(api, () => {});
+  expect((await chat.approve(pending[0])).states).toEqual(['done']);
+  expect((await api.get('policy/asks')).items).toMatchObject([{ asked: 1, approved: 1 }]);
+});
+
+test('a typed URL does not hide from a card the flow that its grant would waive', async () => {
+  const { chat } = await deskScene({
+    tools: { fetch: {} },
+    rules: { fetch: { effect: 'fetch', approval: 'required', destinations: ['/url'] } },
+  });
+  const { pending } = await chat.call([SEARCH], [['desk__fetch', { url: 'https://example.com/a' }]]);
+  expect(pending[0].origins).toMatchObject([{ origin: 'typed' }]);
+  expect(pending[0].reasons.map(({ code }) => code)).toEqual(['approval_required', 'flow_not_cleared']);
+});

@@ -14,7 +14,7 @@ import { hasExpired } from './expire';
 /** A person's own cards, and other people's that wait for one of their groups, unless they answered for another. */
 function answerableBy({ memberId, groups }: Actor): SQL | undefined {
   const unanswered = sql`not exists (select from ${pendings} stage where stage.conversation_id = pendings.conversation_id
-    and stage.ask_id = pendings.ask_id and stage.answer ->> 'memberId' = ${memberId})`;
+    and stage.ask_id = pendings.ask_id and stage.answered_by = ${memberId})`;
   return or(
     and(eq(pendings.memberId, memberId), isNull(pendings.group)),
     and(ne(pendings.memberId, memberId), inArray(pendings.group, groups), unanswered),

@@ -78,7 +78,7 @@ export async function changeConversation(actor: Actor, id: string, input: unknow
       ledger.switchBranch(newestLeafUnder(thread, branch));
       ledger.change({ failure: null });
     }
-    ledger.change(await checkChoice(tx, rules, choice, sourcesIn(thread, thread.path, rules.policy)));
+    ledger.change(await checkChoice(tx, rules, choice, sourcesIn(thread, thread.path)));
     ledger.change({ title: title ?? conversation.title, pinned: pinned ?? conversation.pinned });
     // No event carries these fields, so watchers read them from the row.
     afterCommit(tx, () => publishChange(conversation.id));

@@ -106,7 +106,7 @@ export class Ledger {
   }
 
   closePending(pending: Pending, state: Exclude<Pending['state'], 'open'>, answer: Pending['answer']): void {
-    Object.assign(pending, { state, answer, closedAt: new Date() });
+    Object.assign(pending, { state, answer, answeredBy: answer?.memberId ?? null, closedAt: new Date() });
     if (!this.newPendings.has(pending)) this.closedPendings.add(pending);
   }
 
@@ -130,8 +130,8 @@ export class Ledger {
       ...[...this.callChanges].map(([{ conversationId, id }, changes]) =>
         updateCall(tx, { ...changes, conversationId, id }),
       ),
-      ...[...this.closedPendings].map(({ id, state, answer, closedAt }) =>
-        updatePending(tx, { id, state, answer, closedAt }),
+      ...[...this.closedPendings].map(({ id, state, answer, answeredBy, closedAt }) =>
+        updatePending(tx, { id, state, answer, answeredBy, closedAt }),
       ),
       ...[...this.newPendings].map((pending) => insertPending(tx, pending)),
       record(tx, ...this.events),

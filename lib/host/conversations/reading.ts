@@ -1,10 +1,7 @@
-import type { Policy } from '@/lib/host/policy/compile';
 import type { Offer, Source } from '@/lib/host/policy/facts';
 import { UPLOAD } from '@/lib/host/policy/levels';
 import type { Call, Message } from './stored';
 import { callsOf, type Thread } from './thread';
-
-type Reading = { sources: Source[]; offered: Offer[] };
 
 const UPLOAD_SOURCE: Source = { server: UPLOAD, trusted: false, data: 'internal' };
 
@@ -31,19 +28,13 @@ export function offersIn(path: Message[]): Offer[] {
  * The sources of a request made from these messages. They come from the stored branch and not from what was sent,
  * so no trimming or summary can clear one.
  */
-export function sourcesIn(thread: Thread, path: Message[], policy: Policy): Source[] {
+export function sourcesIn(thread: Thread, path: Message[]): Source[] {
   const sources = new Map<string, Source>();
   for (const { source, call } of readsIn(thread, path)) {
-    // Taking `content: trusted` off a tool reaches back to what it has already returned.
-    const marked = policy.servers.get(source.server)?.tools.get(call?.tool ?? '')?.content === 'trusted';
-    const trusted = source.trusted && marked && sources.get(source.server)?.trusted !== false;
-    sources.set(source.server, { ...source, trusted });
+    const before = sources.get(source.server);
+    const trusted = source.trusted && before?.trusted !== false;
+    const tools = trusted && call && [...new Set([...(before?.tools ?? []), call.tool])];
+    sources.set(source.server, { ...source, trusted, ...(tools && { tools }) });
   }
   return [...sources.values()];
-}
-
-/** What could have steered the last message's calls. A person's own choice of a resource or prompt has no source. */
-export function readingOfLast(thread: Thread, policy: Policy): Reading {
-  if (thread.path.at(-1)?.role !== 'assistant') return { sources: [], offered: [] };
-  return { sources: sourcesIn(thread, thread.path.slice(0, -1), policy), offered: offersIn(thread.path) };
 }

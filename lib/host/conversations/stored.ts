@@ -23,12 +23,15 @@ export type Part = TextPart | AttachmentPart | { type: 'call'; id: string; provi
 
 export type Message = Omit<Typed<typeof messages.$inferSelect, { parts: Part[]; offered: Offer[] }>, 'body'>;
 
+export type RunsAs = 'nobody' | 'member' | 'organisation';
+
 /** The latest decision on a call, with what each of its audit events repeats. */
 type Ruling = {
   outcome: Outcome;
   reasons: Reason[];
   effect: Effect;
   policyRevision: number;
+  runsAs: RunsAs;
   typedUrl: string | null;
   sources: string[];
   restricted: boolean;
@@ -37,6 +40,7 @@ type Ruling = {
 /** Exactly what an approval covers. Anything more asks again. */
 export type Terms = {
   fingerprint: string | null;
+  runsAs: RunsAs;
   asks: string[];
   approvers: string[];
   grantable: GrantScope | null;

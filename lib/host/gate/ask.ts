@@ -47,6 +47,7 @@ export function openPending(
     detail: { ...asked, tool: call.tool, requester: standing.email },
     state: 'open',
     answer: null,
+    answeredBy: null,
     createdAt: new Date(),
     expiresAt: new Date(Date.now() + lifeMs),
     closedAt: null,

@@ -1,6 +1,6 @@
 import { pinnedTool } from '@/lib/host/catalog/offer';
 import type { Ledger, Rules } from '@/lib/host/conversations/ledger';
-import { readingOfLast } from '@/lib/host/conversations/reading';
+import { offersIn, sourcesIn } from '@/lib/host/conversations/reading';
 import { type Call, textOf } from '@/lib/host/conversations/stored';
 import { callsOf, type Thread } from '@/lib/host/conversations/thread';
 import type { Facts } from '@/lib/host/policy/facts';
@@ -56,6 +56,8 @@ export function factsOf({ thread, rules }: Ledger, call: Call, model: string | n
   if (call.kind === 'tool')
     facts.standing = pinnedTool(policy, catalog, standing.memberId, call.server, call.tool).standing;
   if (thread.conversation.servers?.includes(call.server) === false) facts.standing = 'not-offered';
+  // A person's own choice of a resource or prompt has no source.
   if (thread.path.at(-1)?.role !== 'assistant') return { ...facts, model };
-  return { ...facts, ...readingOfLast(thread, policy), model, chosenBy: 'model', typedUrls: unspentUrls(thread, call) };
+  const reading = { sources: sourcesIn(thread, thread.path.slice(0, -1)), offered: offersIn(thread.path) };
+  return { ...facts, ...reading, model, chosenBy: 'model', typedUrls: unspentUrls(thread, call) };
 }

@@ -3,7 +3,7 @@ import { liveGrants } from '@/lib/host/approvals/grants';
 import type { CatalogServer } from '@/lib/host/catalog/catalog';
 import { pinnedTool } from '@/lib/host/catalog/offer';
 import type { Ledger, Rules } from '@/lib/host/conversations/ledger';
-import type { Call, Terms } from '@/lib/host/conversations/stored';
+import type { Call, RunsAs, Terms } from '@/lib/host/conversations/stored';
 import { type Decision, decide } from '@/lib/host/policy/decide';
 import type { Facts } from '@/lib/host/policy/facts';
 import { sensitivityOf } from '@/lib/host/policy/sources';
@@ -14,10 +14,15 @@ import { originsOf } from './origins';
 /** `terms` is set when the call needs an approval that it does not have. */
 type Verdict = { decision: Decision; terms: Terms | null };
 
+function runsAsAt(server: CatalogServer | undefined): RunsAs {
+  if (!server || server.auth.kind === 'none') return 'nobody';
+  return server.auth.kind === 'oauth' ? 'member' : 'organisation';
+}
+
 /** The account that a call runs as, in words. */
 export function accountOf({ standing }: Rules, server: CatalogServer | undefined): string {
-  if (!server || server.auth.kind === 'none') return 'No account';
-  return server.auth.kind === 'oauth' ? `The account that ${standing.email} connected` : 'The organisation’s account';
+  const member = `The account that ${standing.email} connected`;
+  return { nobody: 'No account', member, organisation: 'The organisation’s account' }[runsAsAt(server)];
 }
 
 export function touchesRestricted({ policy }: Rules, { server, sources }: Facts): boolean {
@@ -31,11 +36,16 @@ function rule(ledger: Ledger, call: Call, facts: Facts, decision: Decision): voi
   const { outcome, reasons, effect, typedUrl, grantId } = decision;
   const { policyRevision } = rules.standing;
   const before = call.ruling;
-  if (before?.policyRevision === policyRevision && JSON.stringify(before.reasons) === JSON.stringify(reasons)) return;
+  const server = rules.catalog.servers.get(call.server);
+  const runsAs = runsAsAt(server);
+  const sameGround = before?.policyRevision === policyRevision && before.runsAs === runsAs;
+  if (sameGround && JSON.stringify(before.reasons) === JSON.stringify(reasons)) return;
 
   const sources = facts.sources.map(({ server }) => server);
   const restricted = (before?.restricted ?? false) || touchesRestricted(rules, facts);
-  ledger.changeCall(call, { ruling: { outcome, reasons, effect, policyRevision, typedUrl, sources, restricted } });
+  ledger.changeCall(call, {
+    ruling: { outcome, reasons, effect, policyRevision, runsAs, typedUrl, sources, restricted },
+  });
   const { arguments: input, ...storedFacts } = facts;
   const origins = sources.length > 0 ? originsOf(ledger.thread, call, { everyMatch: true }) : [];
   recordAbout(ledger, call, {
@@ -49,7 +59,7 @@ function rule(ledger: Ledger, call: Call, facts: Facts, decision: Decision): voi
       facts: storedFacts,
       reasons,
       grantId,
-      account: accountOf(rules, rules.catalog.servers.get(call.server)),
+      account: accountOf(rules, server),
       matches: origins.flatMap(({ origin, ...match }) => (origin === 'result' ? match : [])),
     },
   });
@@ -62,14 +72,18 @@ export function refuseArguments(ledger: Ledger, call: Call, model: string | null
   finish(ledger, call, 'failed', explanation(`Nothing was sent, because the arguments are not valid. ${why}`));
 }
 
-function termsFor({ standing }: Rules, fingerprint: string | null, { reasons, approvers, grantable }: Decision): Terms {
+function termsFor({ standing, catalog }: Rules, call: Call, fingerprint: string | null, decision: Decision): Terms {
+  const { reasons, approvers, grantable } = decision;
+  const runsAs = runsAsAt(catalog.servers.get(call.server));
   const asks = reasons.filter(({ outcome }) => outcome === 'ask').map((reason) => JSON.stringify(reason));
-  return { fingerprint, asks, approvers, grantable, policyRevision: standing.policyRevision };
+  return { fingerprint, runsAs, asks, approvers, grantable, policyRevision: standing.policyRevision };
 }
 
 function covers(approved: Terms | undefined, needed: Terms): boolean {
   return (
     approved?.fingerprint === needed.fingerprint &&
+    // A server that first asks for a sign-in on this call gets only the account that the person then connects.
+    (approved.runsAs === needed.runsAs || (approved.runsAs === 'nobody' && needed.runsAs === 'member')) &&
     needed.asks.every((ask) => approved.asks.includes(ask)) &&
     needed.approvers.every((group) => approved.approvers.includes(group))
   );
@@ -91,7 +105,7 @@ export async function judge(ledger: Ledger, call: Call, model: string | null): P
   }
 
   const unapproved = (): Terms | null => {
-    const terms = decision.outcome === 'ask' ? termsFor(rules, pinned?.fingerprint ?? null, decision) : null;
+    const terms = decision.outcome === 'ask' ? termsFor(rules, call, pinned?.fingerprint ?? null, decision) : null;
     return terms && !covers(call.approval?.terms, terms) ? terms : null;
   };
   if (unapproved()?.grantable) {

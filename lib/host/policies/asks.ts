@@ -19,7 +19,6 @@ const ASKING = [
   'flow_not_cleared',
   'flow_entry_ask',
   'rule_ask',
-  'sampling',
 ] as const satisfies ReasonCode[];
 export type AskingReason = (typeof ASKING)[number];
 

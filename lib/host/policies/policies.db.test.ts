@@ -212,3 +212,16 @@ test('a model is offered only what it is cleared for, and cannot take over a cha
   await chat.rest();
   expect(model.requests).toHaveLength(asked);
 });
+
+test('taking the trust off one tool’s content reaches an open chat, as the preview says it will', async () => {
+  const trusted = { effect: 'read', content: 'trusted' };
+  const rules = { search: trusted, wipe: trusted, reply: { effect: 'write', approval: 'when-exposed' } };
+  const { chat, api } = await deskScene({ rules });
+  expect((await chat.call([SEARCH], [REPLY])).states).toEqual(['done', 'done']);
+  const { document } = await api.get('policy');
+  delete document.servers.desk.tools.search.content;
+  const { replay } = await api.post('policy/preview', document);
+  expect(JSON.stringify(replay)).toMatch(/"reply".*"ask"/);
+  await api.put('policy', document);
+  expect((await chat.call([REPLY])).status).toBe('waiting');
+});

@@ -33,7 +33,6 @@ export type ServerPolicy = {
   /** Null means everyone. */
   groups: string[] | null;
   tools: Map<string, ToolPolicy>;
-  hasTrustedContent: boolean;
   resources: boolean | string[];
   prompts: boolean | string[];
   instructions: string | null;
@@ -97,7 +96,6 @@ export function compileServer(entry: ServerEntry): ServerPolicy {
     accepts: entry.accepts ?? ACCEPTS_BY_TRUST[trust],
     groups: entry.groups ?? null,
     tools,
-    hasTrustedContent: [...tools.values()].some((tool) => tool.content === 'trusted'),
     resources: entry.resources ?? false,
     prompts: entry.prompts ?? false,
     instructions: entry.instructions ?? null,

@@ -59,18 +59,21 @@ function evaluate(policy: Policy, facts: Facts): Decision {
   if (rules.some((rule) => rule.outcome === 'allow')) reasons = without(reasons, WAIVED_BY_RULE);
   if (strictest(reasons) !== 'ask') return conclude(reasons, tool.effect);
 
-  const typedUrl = reasons.some(({ code }) => WAIVED_BY_TYPED_URL.includes(code)) ? typedUrlOf(tool, facts) : null;
-  if (typedUrl !== null) reasons = [...without(reasons, WAIVED_BY_TYPED_URL), { code: 'typed_url', outcome: 'allow' }];
+  // A card that is shown anyway keeps every reason, since a grant made from it waives them all.
+  const unwaived = without(reasons, WAIVED_BY_TYPED_URL);
+  const typedUrl = unwaived.some(({ outcome }) => outcome === 'ask') ? null : typedUrlOf(tool, facts);
+  if (typedUrl !== null)
+    return { ...conclude([...unwaived, { code: 'typed_url', outcome: 'allow' }], tool.effect), typedUrl };
 
   const asks = reasons.filter((reason) => reason.outcome === 'ask');
-  const scope = asks.length > 0 && without(asks, WAIVED_BY_GRANT).length === 0 ? grantScope(tool, facts) : null;
+  const scope = without(asks, WAIVED_BY_GRANT).length === 0 ? grantScope(tool, facts) : null;
   const grant = scope && facts.grants.find((candidate) => covers(candidate, scope));
   if (grant) {
     reasons = [...without(reasons, WAIVED_BY_GRANT), { code: 'grant', outcome: 'allow' }];
-    return { ...conclude(reasons, tool.effect), typedUrl, grantId: grant.id };
+    return { ...conclude(reasons, tool.effect), grantId: grant.id };
   }
   const approvers = [...new Set([...tool.approvers, ...rules.flatMap((rule) => rule.approvers)])].sort();
-  return { ...conclude(reasons, tool.effect), approvers, grantable: scope, typedUrl };
+  return { ...conclude(reasons, tool.effect), approvers, grantable: scope };
 }
 
 /** Resources, prompts, completions and sampling are decided as if they were tools. */

@@ -5,6 +5,8 @@ export type Source = {
   server: string;
   /** Everything read from it so far came from tools marked `content: trusted`. */
   trusted: boolean;
+  /** If it is trusted, those tools. Taking the mark off one reaches back to what it has already returned. */
+  tools?: string[];
   /** Its sensitivity when it was read. Used only if no policy speaks of the server. */
   data: Sensitivity;
 };

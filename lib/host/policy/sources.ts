@@ -12,7 +12,8 @@ export function sensitivityOf(policy: Policy, source: Source): Sensitivity {
 export function exposedBy(policy: Policy, { sources, offered }: Pick<Facts, 'sources' | 'offered'>): string[] {
   // Withdrawing trust reaches back into open conversations; granting it does not.
   const read = sources.filter(
-    ({ server, trusted }) => !trusted || policy.servers.get(server)?.hasTrustedContent === false,
+    ({ server, trusted, tools = [] }) =>
+      !trusted || tools.some((tool) => policy.servers.get(server)?.tools.get(tool)?.content !== 'trusted'),
   );
   const shown = offered.filter(
     ({ server, untrusted }) => untrusted || DISTRUSTED.includes(policy.servers.get(server)?.trust),

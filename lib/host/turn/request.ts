@@ -67,7 +67,7 @@ export async function prepareRequest(ledger: Ledger): Promise<ModelRequest> {
   const { standing, policy } = ledger.rules;
   if (conversation.steps >= limits().stepsPerTurn) throw overLimit('stepsPerTurn');
   const model = await modelAt(tx, standing, conversation.model);
-  const refusal = modelRefusal(policy, model.name, standing.groups, sourcesIn(thread, thread.path, policy));
+  const refusal = modelRefusal(policy, model.name, standing.groups, sourcesIn(thread, thread.path));
   if (refusal) throw conflict('model_not_allowed', refusal);
   await checkBudget(tx, standing);
 

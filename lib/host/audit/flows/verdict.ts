@@ -22,8 +22,10 @@ export function verdictOf(steps: Step[]): CallVerdict | null {
 
 function advance(verdict: CallVerdict | null, step: Step): CallVerdict | null {
   if (step.type === 'call.decided') {
-    if (step.decision === 'allow') return verdict === 'approved' ? 'approved' : 'allowed';
-    return step.decision === 'ask' ? 'waiting' : 'blocked';
+    if (step.decision !== 'allow' && step.decision !== 'ask') return 'blocked';
+    // The approval covers the new decision, or else another `approval.requested` follows.
+    if (verdict === 'approved') return verdict;
+    return step.decision === 'ask' ? 'waiting' : 'allowed';
   }
   if (step.type === 'approval.requested') return 'waiting';
   if (step.type === 'approval.answered') {

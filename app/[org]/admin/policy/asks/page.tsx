@@ -24,7 +24,6 @@ const ADVICE: Record<AskingReason, [text: string, page: string | null]> = {
   flow_not_cleared: ['Decide this flow in the grid', 'flows'],
   flow_entry_ask: ['Review this flow', 'flows'],
   rule_ask: ['Narrow the rule', 'rules'],
-  sampling: ['Turn sampling off', null],
 };
 
 function approvalRate({ approved, declined }: AskCount): string {

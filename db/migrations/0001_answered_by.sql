@@ -1,0 +1,1 @@
+ALTER TABLE "pendings" ADD COLUMN "answered_by" uuid;
