@@ -166,9 +166,10 @@ test('an owner invites people, who look after their own account until they are d
   await expect(page.getByLabel('Reset link')).toHaveValue(/\/invite\//);
   await phone.auth('callback/password', { email: 'ada@example.com', password: PASSWORD });
   await phone.api.post('my/tokens', { name: 'Spare', scopes: ['chat', 'self'] });
-  await expect(button(page, 'Revoke Script')).toBeVisible();
   await look(page, 'member');
   await page.reload();
+  await button(page, 'Revoke Script').scrollIntoViewIfNeeded();
+  await look(page, 'member-tokens');
   await press(page, 'Revoke Spare');
   await press(page, 'Revoke token');
   await expect(button(page, 'Revoke Spare')).toHaveCount(0);

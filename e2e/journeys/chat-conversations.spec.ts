@@ -99,11 +99,14 @@ test('nothing typed is lost, and conversations can be branched, found, renamed, 
   setUp,
 }) => {
   let attempt = 0;
+  let down = false;
   const { model } = await setUp({
     script: {
       Plan: [
         () =>
-          attempt++ === 0 ? { status: 400, text: 'The model is being upgraded.' } : { text: `Itinerary ${attempt}` },
+          down || attempt++ === 0
+            ? { status: 400, text: 'The model is being upgraded.' }
+            : { text: `Itinerary ${attempt}` },
       ],
     },
   });
@@ -156,6 +159,13 @@ test('nothing typed is lost, and conversations can be branched, found, renamed, 
   expect(model.requests.at(-1).model).toBe('rehearsal');
   await button(page, 'Previous branch').click();
   await expectAnswer(page, 'Itinerary 2');
+  down = true;
+  await button(page, 'Regenerate').click();
+  await expect(button(page, 'Back to the earlier answer')).toBeVisible();
+  await shot(page, 'chat-regenerate-failed');
+  await button(page, 'Back to the earlier answer').click();
+  await expectAnswer(page, 'Itinerary 3');
+  down = false;
 
   await messageBox(page).press('ArrowUp');
   await page.getByRole('textbox', { name: 'Edit your message' }).fill('Plan the picnic');

@@ -30,11 +30,11 @@ export class Narrator {
   tellView(view: ConversationView): void {
     const known = this.messageIds;
     const carriesOn = this.header === headerOf(view) && known.every((id, index) => view.messages[index]?.id === id);
-    const { pending, sources, status, failure } = view;
+    const { pending, sources, status, failure, earlierAnswer } = view;
     if (carriesOn) {
       const messages = view.messages.slice(known.length);
       const calls = [...callsIn(view.messages).filter(({ id }) => this.unfinished.has(id)), ...callsIn(messages)];
-      this.tellUpdate({ messages, calls, pending, sources, status: { status, failure } });
+      this.tellUpdate({ messages, calls, pending, sources, status: { status, failure, earlierAnswer } });
       return;
     }
     this.header = headerOf(view);
@@ -44,7 +44,7 @@ export class Narrator {
     for (const call of callsIn(view.messages)) this.noteCall(call);
     this.told.set('pending', JSON.stringify({ items: pending }));
     this.told.set('sources', JSON.stringify({ items: sources }));
-    this.told.set('status', JSON.stringify({ status, failure }));
+    this.told.set('status', JSON.stringify({ status, failure, earlierAnswer }));
     this.send('snapshot', view);
   }
 

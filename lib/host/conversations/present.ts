@@ -27,10 +27,12 @@ export function statusOf(
   return 'idle';
 }
 
-export function presentStatus({ conversation, pendings }: Thread): StatusView {
+export function presentStatus({ conversation, messages, pendings }: Thread): StatusView {
   const open = pendings.filter(isOpen);
   const held = open.some((pending) => pending.held);
-  return { status: statusOf(conversation.turnState, { any: open.length > 0, held }), failure: conversation.failure };
+  const { turnState, failure, leafId } = conversation;
+  const earlier = failure && [...messages.values()].findLast(({ parentId }) => parentId === leafId);
+  return { status: statusOf(turnState, { any: open.length > 0, held }), failure, earlierAnswer: earlier?.id ?? null };
 }
 
 export function presentPending(pending: Pending): PendingView {

@@ -1,3 +1,4 @@
+import type { AttachmentPart } from '@/lib/host/context/history';
 import type { Effect, Sensitivity, Trust } from '@/lib/host/policy/levels';
 import type { Reason } from '@/lib/host/policy/reasons';
 
@@ -52,8 +53,6 @@ export type CallView = {
   receipts: Receipt[];
   durationMs: number | null;
 };
-
-export type AttachmentPart = { type: 'attachment'; id: string; name: string; mediaType: string; size: number };
 
 export type PartView = { type: 'text' | 'reasoning'; text: string } | AttachmentPart | CallView;
 
@@ -146,7 +145,12 @@ export type ConversationSummary = {
 /** How the last turn ended, when it did not simply finish. A stopped turn has the code `stopped`. */
 export type TurnFailure = { code: string; message: string };
 
-export type StatusView = { status: ConversationStatus; failure: TurnFailure | null };
+export type StatusView = {
+  status: ConversationStatus;
+  failure: TurnFailure | null;
+  /** The answer that a turn was to replace, if it ended before it wrote its own. Switch to that branch to go back. */
+  earlierAnswer: string | null;
+};
 
 export type ConversationView = StatusView & {
   id: string;

@@ -41,7 +41,10 @@ test('the response to a message streams the turn until it waits, and again until
   const second = await post('Hello');
   await second.ended;
   expect(second.text()).toBe('You said: Hello');
-  expect(second.events.at(-1)).toEqual({ name: 'status', data: { status: 'idle', failure: null } });
+  expect(second.events.at(-1)).toEqual({
+    name: 'status',
+    data: { status: 'idle', failure: null, earlierAnswer: null },
+  });
 });
 
 test('the turn outlives the request, and a watcher who comes in mid-answer gets all of it', async () => {

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
-import type { AttachmentPart, MessageView, SourceView } from '@/lib/host/conversations/views';
+import type { AttachmentPart } from '@/lib/host/context/history';
+import type { MessageView, SourceView } from '@/lib/host/conversations/views';
 
 export type Outgoing = {
   text: string;

@@ -1,4 +1,4 @@
-import { RotateCw } from 'lucide-react';
+import { RotateCw, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ActionButton } from '@/app/_components/action-button';
 import { Notice } from '@/app/_components/notice';
@@ -6,8 +6,9 @@ import type { Live } from '../_state/apply-event';
 import { useChatActions } from '../_state/chat-actions';
 
 /** Beneath the last message: that the model is at work, or how the turn ended if it did not finish. */
-export function TurnState({ live: { status, failure, writing, messages } }: { live: Live }): ReactNode {
-  const { regenerate } = useChatActions();
+export function TurnState({ live }: { live: Live }): ReactNode {
+  const { status, failure, earlierAnswer, writing, messages } = live;
+  const { regenerate, switchBranch } = useChatActions();
   if (status === 'running') {
     const calling = messages
       .at(-1)
@@ -23,9 +24,16 @@ export function TurnState({ live: { status, failure, writing, messages } }: { li
   if (!failure || status !== 'idle') return null;
   const stopped = failure.code === 'stopped';
   const retry = (
-    <ActionButton size="sm" icon={RotateCw} action={() => regenerate()}>
-      {stopped ? 'Carry on' : 'Retry'}
-    </ActionButton>
+    <span className="flex flex-wrap gap-2">
+      <ActionButton size="sm" icon={RotateCw} action={() => regenerate()}>
+        {stopped ? 'Carry on' : 'Retry'}
+      </ActionButton>
+      {earlierAnswer && (
+        <ActionButton size="sm" icon={Undo2} action={() => switchBranch(earlierAnswer)}>
+          Back to the earlier answer
+        </ActionButton>
+      )}
+    </span>
   );
   return stopped ? (
     <p className="flex items-center gap-3 text-sm text-muted">Stopped.{retry}</p>

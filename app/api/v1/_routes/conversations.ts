@@ -11,7 +11,8 @@ import { ConversationQuery, listConversations } from '@/lib/host/conversations/l
 import { getConversation, getResultFile } from '@/lib/host/conversations/read';
 import { Watcher, watchConversation } from '@/lib/host/conversations/watch';
 import { CompletionRequest, suggestValues } from '@/lib/host/gate/suggest';
-import { NewMessage, Regeneration, regenerate, sendMessage } from '@/lib/host/turn/start';
+import { Regeneration, regenerate } from '@/lib/host/turn/regenerate';
+import { NewMessage, sendMessage } from '@/lib/host/turn/send-message';
 import { stopTurn } from '@/lib/host/turn/stop';
 import { fileResponse } from '@/lib/platform/file-response';
 import { memberStream } from '../_http/member-stream';
