@@ -65,12 +65,12 @@ async function applyAnswer(
     for (const other of stages.filter(isOpen)) closePending(ledger, other, 'cancelled');
     return;
   }
-  const { grantable, approvers, policyRevision } = detail.terms;
+  const { grantable, approvers } = detail.terms;
   const call = ledger.thread.calls.get(card.callId) as Call;
   closePending(ledger, card, 'approved', { ...answer, remembered: given.remember });
   if (given.remember) {
     if (!grantable) throw invalid('cannot_remember', 'This call can only be approved once, not for the whole chat.');
-    await createGrant(ledger, call, grantable, policyRevision);
+    await createGrant(ledger, call, grantable, detail.terms);
   }
   if (!group) for (const approver of approvers) openPending(ledger, call, detail, { askId, group: approver });
 }

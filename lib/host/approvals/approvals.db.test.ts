@@ -189,7 +189,7 @@ test('a call that would now run as another account asks again, and the record sa
   const { chat, api, servers, audit } = await deskScene();
   const [first] = (await chat.call([REPLY])).pending;
   await api.patch('servers/desk', { headers: { 'X-Api-Key': 'ours' } });
-  const [second] = (await chat.approve(first)).pending;
+  const [second] = (await chat.answer(first, 'approve', { remember: true })).pending;
   expect([first.account, second.account]).toEqual(['No account', 'The organisation’s account']);
   expect(servers.desk.calls()).toEqual([]);
   expect((await chat.approve(second)).states).toEqual(['done']);

@@ -7,8 +7,9 @@ import { type Actor, authorise } from '@/lib/host/access/actor';
 import { loadStanding } from '@/lib/host/access/standing';
 import { record } from '@/lib/host/audit/record';
 import type { Ledger } from '@/lib/host/conversations/ledger';
-import type { Call } from '@/lib/host/conversations/stored';
+import type { Call, Terms } from '@/lib/host/conversations/stored';
 import type { GrantView } from '@/lib/host/conversations/views';
+import { coversAccount } from '@/lib/host/gate/account';
 import { recordAbout } from '@/lib/host/gate/call';
 import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/paging';
 import type { Facts, GrantScope } from '@/lib/host/policy/facts';
@@ -23,14 +24,14 @@ export async function createGrant(
   ledger: Ledger,
   call: Call,
   scope: GrantScope,
-  policyRevision: number,
+  { policyRevision, runsAs }: Terms,
 ): Promise<void> {
   const { id: conversationId, memberId } = ledger.conversation;
   const grant = {
     id: newId(),
     conversationId,
     memberId,
-    scope,
+    scope: { ...scope, runsAs },
     policyRevision,
     expiresAt: new Date(Date.now() + DAY_MS),
   };
@@ -42,12 +43,18 @@ export async function createGrant(
   });
 }
 
-export async function liveGrants(tx: Tx, conversationId: string, policyRevision: number): Promise<Facts['grants']> {
+export async function liveGrants(
+  tx: Tx,
+  conversationId: string,
+  { policyRevision, runsAs }: Terms,
+): Promise<Facts['grants']> {
   const rows = await tx
     .select({ id: grants.id, scope: grants.scope })
     .from(grants)
     .where(and(eq(grants.conversationId, conversationId), liveUnder(policyRevision)));
-  return rows.map(({ id, scope }) => ({ id, ...(scope as GrantScope) }));
+  return rows
+    .map(({ id, scope }) => ({ id, ...(scope as GrantScope & Pick<Terms, 'runsAs'>) }))
+    .filter((grant) => coversAccount(grant.runsAs, runsAs));
 }
 
 export async function listGrants(actor: Actor, input: unknown): Promise<Page<GrantView>> {

@@ -6,8 +6,8 @@ import type { ApprovalCard } from '@/lib/host/conversations/views';
 import type { Decision } from '@/lib/host/policy/decide';
 import { HOUR_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
+import { accountOf } from './account';
 import { recordAbout } from './call';
-import { accountOf } from './judge';
 import { originsOf } from './origins';
 
 type Asked = PendingDetail extends infer Detail

@@ -1,29 +1,18 @@
 import { checkAgainstSchema } from '@/lib/client/schema';
 import { liveGrants } from '@/lib/host/approvals/grants';
-import type { CatalogServer } from '@/lib/host/catalog/catalog';
 import { pinnedTool } from '@/lib/host/catalog/offer';
 import type { Ledger, Rules } from '@/lib/host/conversations/ledger';
-import type { Call, RunsAs, Terms } from '@/lib/host/conversations/stored';
+import type { Call, Terms } from '@/lib/host/conversations/stored';
 import { type Decision, decide } from '@/lib/host/policy/decide';
 import type { Facts } from '@/lib/host/policy/facts';
 import { sensitivityOf } from '@/lib/host/policy/sources';
+import { accountOf, coversAccount, runsAsAt } from './account';
 import { explanation, finish, recordAbout } from './call';
 import { factsOf } from './facts';
 import { originsOf } from './origins';
 
 /** `terms` is set when the call needs an approval that it does not have. */
 type Verdict = { decision: Decision; terms: Terms | null };
-
-function runsAsAt(server: CatalogServer | undefined): RunsAs {
-  if (!server || server.auth.kind === 'none') return 'nobody';
-  return server.auth.kind === 'oauth' ? 'member' : 'organisation';
-}
-
-/** The account that a call runs as, in words. */
-export function accountOf({ standing }: Rules, server: CatalogServer | undefined): string {
-  const member = `The account that ${standing.email} connected`;
-  return { nobody: 'No account', member, organisation: 'The organisation’s account' }[runsAsAt(server)];
-}
 
 export function touchesRestricted({ policy }: Rules, { server, sources }: Facts): boolean {
   const levels = [policy.servers.get(server)?.data, ...sources.map((source) => sensitivityOf(policy, source))];
@@ -82,8 +71,7 @@ function termsFor({ standing, catalog }: Rules, call: Call, fingerprint: string 
 function covers(approved: Terms | undefined, needed: Terms): boolean {
   return (
     approved?.fingerprint === needed.fingerprint &&
-    // A server that first asks for a sign-in on this call gets only the account that the person then connects.
-    (approved.runsAs === needed.runsAs || (approved.runsAs === 'nobody' && needed.runsAs === 'member')) &&
+    coversAccount(approved.runsAs, needed.runsAs) &&
     needed.asks.every((ask) => approved.asks.includes(ask)) &&
     needed.approvers.every((group) => approved.approvers.includes(group))
   );
@@ -108,8 +96,9 @@ export async function judge(ledger: Ledger, call: Call, model: string | null): P
     const terms = decision.outcome === 'ask' ? termsFor(rules, call, pinned?.fingerprint ?? null, decision) : null;
     return terms && !covers(call.approval?.terms, terms) ? terms : null;
   };
-  if (unapproved()?.grantable) {
-    facts.grants = await liveGrants(tx, call.conversationId, standing.policyRevision);
+  const needed = unapproved();
+  if (needed?.grantable) {
+    facts.grants = await liveGrants(tx, call.conversationId, needed);
     decision = decide(policy, facts);
   }
   rule(ledger, call, facts, decision);

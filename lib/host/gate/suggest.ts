@@ -9,9 +9,10 @@ import { decide } from '@/lib/host/policy/decide';
 import { sentence } from '@/lib/host/policy/reasons';
 import { forbidden, parse } from '@/lib/platform/errors';
 import { limits } from '@/lib/platform/limits';
+import { accountOf } from './account';
 import { dispatch } from './dispatch';
 import { plainFacts } from './facts';
-import { accountOf, touchesRestricted } from './judge';
+import { touchesRestricted } from './judge';
 
 const Text = z.string().max(2000);
 
