@@ -57,12 +57,16 @@ function parsed(text: string): unknown {
   }
 }
 
-/** Most servers repeat their structured content as text, or wrap their text in it. */
+/** Each step compares anew, so a result past these is not compared. The model reads it in pages, repeat and all. */
+const mostCompared = { texts: 1_000, characters: 200_000 };
+
+/** Most servers repeat their structured content as text, wrap their text in it, or give each item a text of its own. */
 export function addsToText(structured: unknown, texts: string[]): boolean {
   if (structured === undefined || structured === null) return false;
+  const characters = texts.reduce((sum, text) => sum + text.length, 0);
+  if (texts.length > mostCompared.texts || characters > mostCompared.characters) return true;
   const values = typeof structured === 'object' ? Object.values(structured) : [];
   const forms = values.length === 1 ? [structured, values[0]] : [structured];
-  return !texts
-    .flatMap((text) => [text, parsed(text)])
-    .some((said) => forms.some((form) => isDeepStrictEqual(form, said)));
+  const items = texts.map(parsed);
+  return ![...texts, ...items, texts, items].some((said) => forms.some((form) => isDeepStrictEqual(form, said)));
 }
