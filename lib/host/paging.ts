@@ -3,7 +3,7 @@ import { invalidField, notFound } from '@/lib/platform/errors';
 
 export type Page<Item> = { items: Item[]; next: string | null };
 
-const NOT_A_CURSOR = 'Give the `next` of the page before.';
+export const NOT_A_CURSOR = 'Give the `next` of the page before.';
 
 export const PageQuery = z.object({
   cursor: z.string().trim().max(400).optional(),

@@ -223,6 +223,7 @@ test('a misspelt field or parameter is refused on every route, and an empty para
     expect.soft((await ask(`${keys[0]}=1&${keys[0]}=2`)).body.detail, name).toMatch(/Give this parameter once/);
     expect.soft((await ask(keys.map((key) => `${key}=`).join('&'))).status, name).toBe(200);
   }
+  expect((await api.send('GET', 'policy?revision=0')).body.detail).toMatch(/This route takes none/);
   const ancient = `0000-01-01T00:00:00Z_${randomUUID()}`;
   for (const path of [`audit?cursor=${ancient}`, `conversations?cursor=true_${ancient}`, 'my/tokens?cursor=x']) {
     expect.soft((await api.send('GET', path)).body.errors, path).toMatchObject([{ path: 'cursor' }]);

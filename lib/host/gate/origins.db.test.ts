@@ -2,7 +2,15 @@ import { expect, test } from 'vitest';
 import { deskScene } from '@/e2e/support/desk';
 
 test('a value counts as typed only if the person typed the whole of it', async () => {
-  const parts = { a: 'smith@mail.example', b: 'kim@example.com', c: 500, d: 750, e: 'Müll' };
+  const parts = {
+    a: 'smith@mail.example',
+    b: 'kim@example.com',
+    c: 500,
+    d: 750,
+    e: 'Müll',
+    k: 900,
+    l: 'https://a.example/doc',
+  };
   const whole = { f: 'john.smith@mail.example', g: '12.500', h: 'bo@example.com', i: 'li@example.com', j: 'Müller' };
   const reply = { name: 'desk__reply', arguments: { ...parts, ...whole } };
   const { chat } = await deskScene({
@@ -10,10 +18,10 @@ test('a value counts as typed only if the person typed the whole of it', async (
     tools: { search: { run: () => Object.values(parts).join(' ') } },
   });
   const { pending } = await chat.say(
-    'Pay €12.500 or 1,750 to "john.smith@mail.example", Müller’s. Cc kim@example.com.au,bo@example.com. 给li@example.com发',
+    'Pay €12.500 or 1,750 to "john.smith@mail.example", Müller’s, less -900. See https://a.example/doc?share=no. Cc kim@example.com.au,bo@example.com. 给li@example.com发',
   );
   expect(pending[0].origins.map(({ origin }) => origin)).toEqual([
-    ...Array(5).fill('result'),
+    ...Array(7).fill('result'),
     ...Array(5).fill('typed'),
   ]);
 });

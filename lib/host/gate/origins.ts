@@ -36,8 +36,8 @@ const asWord: Stands = (before, value, after) =>
 
 /** Of the scripts that put spaces between words. */
 const LETTER = String.raw`[\p{N}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Arabic}\p{sc=Hebrew}]`;
-const JOINED_BEFORE = new RegExp(`${LETTER}[._+@/'-]?$|\\d,$`, 'u');
-const JOINED_AFTER = new RegExp(`^[._+@/-]?${LETTER}|^,\\d`, 'u');
+const JOINED_BEFORE = new RegExp(`${LETTER}[._+@/']?$|\\d,$|-$`, 'u');
+const JOINED_AFTER = new RegExp(`^[._+@/?#:&=-]?${LETTER}|^,\\d`, 'u');
 
 /** Stricter, since "typed by you" reassures: nor is "500" in "12.500", nor "kim@a.example" in "jo.kim@a.example". */
 const asTyped: Stands = (before, _value, after) => !JOINED_BEFORE.test(before) && !JOINED_AFTER.test(after);

@@ -1,6 +1,6 @@
 import type { models } from '@/db/schema/models';
 import type { Provider, Secrets } from '@/lib/models/providers';
-import { invalid, type Problem } from '@/lib/platform/errors';
+import { invalidField } from '@/lib/platform/errors';
 import { bedrockUrl, providerDefaults } from './defaults';
 import type { ModelSettingsInput } from './input';
 
@@ -11,20 +11,17 @@ export type ModelSettings = Omit<
   secrets: Secrets;
 };
 
-const wrong = (path: string, message: string): Problem =>
-  invalid('invalid_input', `${path}: ${message}`, { errors: [{ path, message }] });
-
 /** The complete settings that some input comes to, over the saved ones or the provider's defaults. */
 export function settle(input: ModelSettingsInput, saved?: ModelSettings): ModelSettings {
   const provider = input.provider ?? saved?.provider;
   const model = input.model ?? saved?.model;
-  if (!provider) throw wrong('provider', 'Choose a provider.');
-  if (!model) throw wrong('model', 'Enter the provider’s id for the model.');
+  if (!provider) throw invalidField('provider', 'Choose a provider.');
+  if (!model) throw invalidField('model', 'Enter the provider’s id for the model.');
   const defaults = providerDefaults[provider];
   const kept = saved?.provider === provider ? saved : undefined;
 
   const region = provider === 'bedrock' ? input.region || kept?.region || null : null;
-  if (provider === 'bedrock' && !region) throw wrong('region', 'Enter the AWS region, such as us-east-1.');
+  if (provider === 'bedrock' && !region) throw invalidField('region', 'Enter the AWS region, such as us-east-1.');
   const keptUrl = kept?.baseUrl === bedrockUrl(kept?.region) ? undefined : kept?.baseUrl;
   const baseUrl = cleanUrl((input.baseUrl ?? keptUrl) || (region ? bedrockUrl(region) : defaults.baseUrl), provider);
 
@@ -46,12 +43,13 @@ export function settle(input: ModelSettingsInput, saved?: ModelSettings): ModelS
 
 /** Takes a base URL as people paste it: with the request's own path, or without the provider's fixed one. */
 function cleanUrl(typed: string | null, provider: Provider): string {
-  if (!typed) throw wrong('baseUrl', 'Enter the address of the model’s API, such as https://models.example.com/v1.');
+  if (!typed)
+    throw invalidField('baseUrl', 'Enter the address of the model’s API, such as https://models.example.com/v1.');
   const url = URL.canParse(typed) ? new URL(typed) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol))
-    throw wrong('baseUrl', 'Enter a full address that starts with https:// or http://.');
+    throw invalidField('baseUrl', 'Enter a full address that starts with https:// or http://.');
   if (url.username || url.password)
-    throw wrong('baseUrl', 'Leave the password out of the address, and enter it as the key.');
+    throw invalidField('baseUrl', 'Leave the password out of the address, and enter it as the key.');
   const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages)$/, '');
   if (provider === 'azure')
     return `${url.origin}${path.replace(/(\/openai(\/v1|\/deployments\/.*)?)?$/, '')}/openai/v1`;
@@ -64,13 +62,16 @@ function settleSecrets(input: ModelSettingsInput, provider: Provider, baseUrl: s
   if (apiKey) return { apiKey };
   if (provider === 'bedrock' && (accessKeyId || secretAccessKey)) {
     if (accessKeyId && secretAccessKey) return { accessKeyId, secretAccessKey };
-    throw wrong(accessKeyId ? 'secretAccessKey' : 'accessKeyId', 'Enter both halves of the access key.');
+    throw invalidField(accessKeyId ? 'secretAccessKey' : 'accessKeyId', 'Enter both halves of the access key.');
   }
   if (saved && apiKey !== null && Object.keys(saved.secrets).length > 0) {
     // A key is write-only. Sending it to an address of the admin's choice would be a way to read it.
     if (saved.provider === provider && new URL(saved.baseUrl).origin === new URL(baseUrl).origin) return saved.secrets;
-    throw wrong('apiKey', 'The saved key is never sent to a different address or provider. Enter the key again.');
+    throw invalidField(
+      'apiKey',
+      'The saved key is never sent to a different address or provider. Enter the key again.',
+    );
   }
   if (provider === 'openai-compatible') return {};
-  throw wrong('apiKey', `Enter the key for ${providerDefaults[provider].label}.`);
+  throw invalidField('apiKey', `Enter the key for ${providerDefaults[provider].label}.`);
 }

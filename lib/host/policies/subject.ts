@@ -4,6 +4,7 @@ import type { Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { invalid, type Problem } from '@/lib/platform/errors';
 import { loadStanding, type Standing } from '../access/standing';
+import { TypedEmail } from '../members/fields';
 import type { Policy } from '../policy/compile';
 import { Group } from '../policy/fields';
 import { suggest } from '../policy/issues';
@@ -12,7 +13,7 @@ import { type Base, examine } from './draft';
 /** Whom a question is about, and under which policy. */
 export const Subject = z.strictObject({
   draft: z.unknown().optional().describe('A policy as text or a document. Default: the one in force.'),
-  member: z.string().trim().toLowerCase().max(320).optional().describe('A member’s email address.'),
+  member: TypedEmail.max(320).optional().describe('A member’s email address.'),
   groups: z.array(Group).optional().describe('Groups for an imagined person, when no member is given.'),
 });
 

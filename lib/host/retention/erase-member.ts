@@ -5,17 +5,12 @@ import { members } from '@/db/schema/accounts';
 import { attachments } from '@/db/schema/attachments';
 import { type Actor, authorise } from '@/lib/host/access/actor';
 import { eraseConversations } from '@/lib/host/conversations/erase';
+import { TypedEmail } from '@/lib/host/members/fields';
 import { invalid, parse } from '@/lib/platform/errors';
 import { finishErasures, recordErasure } from './erase-payloads';
 
 export const Erasure = z.strictObject({
-  member: z
-    .string()
-    .trim()
-    .toLowerCase()
-    .min(1, 'Give the member’s email address.')
-    .max(320)
-    .describe('An email address or an id'),
+  member: TypedEmail.min(1, 'Give the member’s email address.').max(320).describe('An email address or an id'),
 });
 
 /** Deletes one person's conversations, and the payloads of what they did in any conversation or call. Envelopes stay. */

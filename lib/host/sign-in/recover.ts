@@ -4,6 +4,7 @@ import { orgIdBySlug, orgsAfter } from '@/db/lookups/orgs';
 import { members } from '@/db/schema/accounts';
 import { record } from '@/lib/host/audit/record';
 import { reactivate } from '@/lib/host/members/deactivate';
+import { TypedEmail } from '@/lib/host/members/fields';
 import { lockMembership } from '@/lib/host/members/guards';
 import { type MemberView, memberView } from '@/lib/host/members/view';
 import { invalid } from '@/lib/platform/errors';
@@ -28,7 +29,7 @@ async function chooseOrg(typed?: string): Promise<{ id: string; slug: string }> 
 }
 
 async function chooseMember(tx: Tx, { email: typed, makeOwner }: Recovery): Promise<MemberView> {
-  const email = typed?.trim().toLowerCase();
+  const email = TypedEmail.optional().parse(typed);
   const owners = await tx
     .select(memberView)
     .from(members)

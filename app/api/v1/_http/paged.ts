@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Page } from '@/lib/host/paging';
+import { NOT_A_CURSOR, type Page } from '@/lib/host/paging';
 import { parse } from '@/lib/platform/errors';
 import { orgRoute } from './route';
 
 const Slice = z.object({
-  cursor: z.string().trim().regex(/^\d*$/, 'Give the `next` of the page before.').optional(),
+  cursor: z.string().trim().regex(/^\d*$/, NOT_A_CURSOR).optional(),
   limit: z.coerce.number().int().min(1).max(1000).optional().describe('Without it, the whole list'),
 });
 
