@@ -86,3 +86,36 @@ test('pages that go round in a circle fail the listing', async () => {
   await expect((await clientOf(server)).connection.listTools()).rejects.toMatchObject({ code: 'endless_list' });
   expect(listsAsked(server)).toBe(3);
 });
+
+test.each([
+  ['starts again', { result: { tools: [tool('a')], nextCursor: 'second' } }],
+  ['is refused', { error: { code: -32602, message: 'Invalid cursor' } }],
+])('an empty cursor that %s means that there is no more', async (_, reply) => {
+  const pages = listing(({ cursor }) => ({ tools: [tool(cursor ? 'b' : 'a')], nextCursor: cursor ? '' : 'second' }));
+  const intercept = async (request, method) =>
+    method === 'tools/list' && (await request.clone().json()).params.cursor === ''
+      ? answerWith(request, reply)
+      : pages(request, method);
+  const { connection } = await clientOf(await mcpServer({ era: 'modern', intercept }));
+  expect((await connection.listTools()).tools.map(({ name }) => name)).toEqual(['a', 'b']);
+});
+
+test('a null stands for an absent field or an empty list, inside a definition or a result too', async () => {
+  const resource = { uri: 'a://b', text: 'Hello' };
+  const results = {
+    'tools/list': { tools: [{ ...tool('a', { required: null }), annotations: { title: null } }] },
+    'prompts/list': { prompts: [{ name: 'p', arguments: [{ name: 'x', description: null }] }] },
+    'resources/list': { resources: null },
+    'tools/call': { content: [{ type: 'resource', resource: { ...resource, mimeType: null } }] },
+  };
+  const intercept = (request, method) => results[method] && answerWith(request, { result: results[method] });
+  const { connection, call } = await clientOf(
+    await mcpServer({ era: 'legacy', resources: {}, prompts: {}, intercept }),
+  );
+  expect((await connection.listTools()).tools).toEqual([{ ...tool('a'), annotations: {} }]);
+  expect(await connection.listPrompts()).toEqual([{ name: 'p', arguments: [{ name: 'x' }] }]);
+  expect(await connection.listResources()).toEqual([]);
+  expect((await call('a')).result.content).toEqual([{ type: 'resource', resource }]);
+  results['tools/call'] = { content: null };
+  expect(await call('a')).toEqual({ kind: 'result', result: { content: [] } });
+});

@@ -2,10 +2,11 @@ import { isSpecType, type Prompt, type Resource, type ResourceTemplateType } fro
 import { limits } from '@/lib/platform/limits';
 import { ClientError } from './client-error';
 import type { LiveSession } from './live-session';
+import { withoutNulls } from './nulls';
 import { type CacheHint, type Listing, readPages } from './pages';
 import type { ToolDefinition } from './requests';
 import { isDeeperThan } from './schema';
-import { type SetAside, sortTools, withoutNulls } from './tools';
+import { type SetAside, sortTools } from './tools';
 import type { ListName } from './wire/link';
 
 type ToolList = CacheHint & { tools: ToolDefinition[]; setAside: SetAside[] };

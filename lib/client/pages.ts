@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DAY_MS, MINUTE_MS } from '@/lib/platform/durations';
 import { limits } from '@/lib/platform/limits';
 import { ClientError, isClientError, malformedReply } from './client-error';
@@ -22,16 +23,20 @@ export async function readPages(link: Link, method: string, key: string, maxItem
     const page = await link.request(method, cursor === undefined ? {} : { cursor }, { timeoutMs }).catch((error) => {
       // Servers often declare resources and implement only one of the two lists.
       if (cursor === undefined && isClientError(error) && error.rpc?.code === -32601) return { [key]: [] };
+      if (cursor === '' && isClientError(error) && error.rpc?.code === -32602) return null;
       throw error;
     });
-    const items = page[key];
+    if (!page) break;
+    const items = page[key] === null ? [] : page[key];
     if (!Array.isArray(items)) throw malformedReply(`to ${method} holds no list`);
+    // An empty cursor is valid. A server that refuses it, or starts again from the top, meant "no more".
+    if (cursor === '' && items.length > 0 && isDeepStrictEqual(items[0], listing.items[0])) break;
     listing.items = listing.items.concat(items);
     listing.ttlMs = Math.min(listing.ttlMs, typeof page.ttlMs === 'number' ? Math.max(0, page.ttlMs) : 0);
     if (page.cacheScope !== 'public') listing.scope = 'private';
 
     const next = typeof page.nextCursor === 'string' ? page.nextCursor : undefined;
-    // An empty cursor is valid, but a server that answers it with another means "no more".
+    // So did one that answers it with another.
     cursor = next === '' && cursors.has(next) ? undefined : next;
     if (cursor === undefined) break;
     size += JSON.stringify(items).length;

@@ -1,9 +1,9 @@
 import { isSpecType } from '@modelcontextprotocol/client';
 import { ClientError, malformedReply } from './client-error';
+import { withoutNulls } from './nulls';
 import { type Declared, parseQuestion } from './questions';
 import type { CallResult, ContentBlock, InputRequest, ToolDefinition } from './requests';
-import { checkAgainstSchema, isDeeperThan } from './schema';
-import { withoutNulls } from './tools';
+import { checkOutput, isDeeperThan } from './schema';
 import type { Params } from './wire/exchange';
 
 const MAX_DEPTH = 256;
@@ -12,14 +12,14 @@ const MAX_QUESTIONS_AT_ONCE = 20;
 export function toolResult(reply: Params, definition: ToolDefinition | undefined): CallResult {
   const { structuredContent } = reply;
   const isError = reply.isError === true;
-  const content = blocks(reply.content ?? (structuredContent === undefined ? undefined : []));
+  const content = blocks(structuredContent === undefined ? reply.content : (reply.content ?? []));
   // Deeper than this overflows the stack of whatever stores or shows it.
   if (isDeeperThan(structuredContent, MAX_DEPTH)) throw malformedReply('is nested too deeply');
   if (definition?.outputSchema && !isError) {
     const problems =
       structuredContent === undefined
         ? ['It has no structured content.']
-        : checkAgainstSchema(definition.outputSchema, structuredContent);
+        : checkOutput(definition.outputSchema, structuredContent);
     if (problems.length > 0) {
       const message = `The tool ran, but its result does not fit its own output schema. ${problems.join(' ')}`;
       throw new ClientError('invalid_output', 'answered', message);
@@ -29,7 +29,7 @@ export function toolResult(reply: Params, definition: ToolDefinition | undefined
 }
 
 export function resourceResult({ contents }: Params): CallResult {
-  return { content: blocks(listOf(contents).map((each) => ({ type: 'resource', resource: withoutNulls(each) }))) };
+  return { content: blocks(listOf(contents).map((each) => ({ type: 'resource', resource: each }))) };
 }
 
 /** A prompt's messages in order. Where it has two speakers, a line marks each change. */
@@ -45,7 +45,7 @@ export function promptResult({ messages }: Params): CallResult {
 }
 
 export function completionResult({ completion }: Params): CallResult {
-  const values = listOf(withoutNulls(completion).values).filter((value) => typeof value === 'string');
+  const values = listOf((completion as Params | null | undefined)?.values).filter((value) => typeof value === 'string');
   return { content: [], structuredContent: { values: values.slice(0, 100) } };
 }
 
@@ -77,7 +77,9 @@ function blocks(content: unknown): ContentBlock[] {
   });
 }
 
+/** Go writes an empty list as null. */
 function listOf(value: unknown): unknown[] {
+  if (value === null) return [];
   if (!Array.isArray(value)) throw malformedReply('is not a result of the kind asked for');
   return value;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkAgainstSchema } from './schema';
+import { checkAgainstSchema, checkOutput } from './schema';
 
 test('problems name their place', () => {
   const schema = {
@@ -35,4 +35,12 @@ test('a slow pattern, a doubling $ref and an endless one are refused instead of 
   expect(checkAgainstSchema({ pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`)).toEqual(tooSlow);
   expect(checkAgainstSchema(doubling, 1)).toEqual(tooSlow);
   expect(checkAgainstSchema({ $ref: '#' }, 1)).toEqual([expect.stringContaining('could not be checked')]);
+});
+
+test('output is refused for its shape, and not for a format or for being slow to check', () => {
+  const time = () => ({ anyOf: [{ type: 'string', format: 'date-time' }, { type: 'null' }] });
+  expect(checkAgainstSchema(time(), '2026-12-26T10:00:00')).not.toEqual([]);
+  expect(checkOutput(time(), '2026-12-26T10:00:00')).toEqual([]);
+  expect(checkOutput(time(), 7)).not.toEqual([]);
+  expect(checkOutput({ pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`)).toEqual([]);
 });

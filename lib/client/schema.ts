@@ -23,14 +23,26 @@ const PLAINLY_SMALL = 250_000;
 const preparedSchemas = new WeakMap<object, Prepared>();
 const deadline = { script: new Script('work()'), context: createContext({ work: null }) };
 
+function problemsOf({ schema, draft, lookup, cost }: Prepared, value: unknown): string[] {
+  const check = (): OutputUnit[] => validate(value, schema, draft, lookup, false).errors;
+  return describe(cost * JSON.stringify(value).length <= PLAINLY_SMALL ? check() : withinDeadline(check));
+}
+
 /** What is wrong with a value, as sentences. Empty if it fits. A schema that cannot be used fits nothing. */
 export function checkAgainstSchema(schema: object, value: unknown): string[] {
   try {
-    const { schema: root, draft, lookup, cost } = prepare(schema);
-    const check = (): OutputUnit[] => validate(value, root, draft, lookup, false).errors;
-    return describe(cost * JSON.stringify(value).length <= PLAINLY_SMALL ? check() : withinDeadline(check));
+    return problemsOf(prepare(schema, build), value);
   } catch (error) {
     return [`It could not be checked against the schema: ${(error as Error).message}`];
+  }
+}
+
+/** The same for a tool's output. The tool has run, so what takes too long to check passes, and so does any `format`. */
+export function checkOutput(schema: object, value: unknown): string[] {
+  try {
+    return problemsOf(prepare(schema, buildWithoutFormats), value);
+  } catch {
+    return [];
   }
 }
 
@@ -44,8 +56,8 @@ export function schemaProblem(schema: object): string | null {
   }
 }
 
-function prepare(schema: object): Prepared {
-  const prepared = preparedSchemas.get(schema) ?? build(schema);
+function prepare(schema: object, make: typeof build): Prepared {
+  const prepared = preparedSchemas.get(schema) ?? make(schema);
   preparedSchemas.set(schema, prepared);
   return prepared;
 }
@@ -72,6 +84,14 @@ function build(original: object): Prepared {
     if (typeof part.pattern === 'string' && !compiles(part.pattern)) part.pattern = undefined;
   }
   return { schema, draft, lookup, cost: OPEN_ENDED.test(text) ? Infinity : text.length };
+}
+
+function buildWithoutFormats(schema: object): Prepared {
+  const prepared = build(schema);
+  for (const part of Object.values(prepared.lookup)) {
+    if (typeof part === 'object' && typeof part.format === 'string') part.format = undefined;
+  }
+  return prepared;
 }
 
 export function isDeeperThan(value: unknown, depth: number): boolean {

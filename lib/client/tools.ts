@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { specTypeSchemas } from '@modelcontextprotocol/client';
 import { limits } from '@/lib/platform/limits';
+import { withoutNulls } from './nulls';
 import { paramHeaderProblem } from './param-headers';
 import type { ToolDefinition } from './requests';
 import { isDeeperThan, schemaProblem } from './schema';
@@ -31,12 +32,6 @@ export async function sortTools(listed: unknown[]): Promise<{ tools: ToolDefinit
     tools: entries.flatMap(([, { tool, reason }]) => (reason ? [] : [tool as ToolDefinition])),
     setAside: entries.flatMap(([name, { reason }]) => (reason ? [{ name, reason }] : [])),
   };
-}
-
-/** Many servers write an absent field as null. */
-export function withoutNulls(entry: unknown): Record<string, unknown> {
-  if (typeof entry !== 'object' || entry === null) return {};
-  return Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
 }
 
 function problemOf(tool: Record<string, unknown>): string | null {
