@@ -20,6 +20,22 @@ test('references are inlined, and a constraint that is left out is told in words
   });
 });
 
+test('a map’s values and a required null are told in words, and an untyped argument may be a list', () => {
+  const schema = simplifySchema({
+    required: ['owner'],
+    properties: {
+      owner: { anyOf: [{ type: 'string' }, { type: 'null' }] },
+      stock: { type: 'object', additionalProperties: { type: 'integer' } },
+      value: {},
+    },
+  });
+  expectPortableSchema(schema);
+  const { owner, stock, value } = schema.properties;
+  expect(owner).toEqual({ type: 'string', description: '(may be null)' });
+  expect(stock.description).toBe('(any keys, each with a value of {"type":"integer"})');
+  expect(value.anyOf.map(({ type }) => type)).toContain('array');
+});
+
 test('a choice at the root becomes one object that requires only what every choice does', () => {
   const choice = (kind, key) => ({
     properties: { kind: { const: kind }, [key]: { type: 'string' } },

@@ -5,7 +5,8 @@ const deepest = 8;
 const mostSteps = 1_000;
 const longestDescription = 1_024;
 const types = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
-const anyValue = { anyOf: ['string', 'number', 'boolean', 'object'].map((type) => ({ type })) };
+const anyItem = ['string', 'number', 'boolean', 'object'].map((type) => ({ type }));
+const anyValue = { anyOf: [...anyItem, { type: 'array', items: { anyOf: anyItem } }] };
 
 /** Some provider refuses each of these, so the model reads them in the description instead. */
 const spokenKeywords = [
@@ -69,6 +70,10 @@ function simplify(value: unknown, walk: Walk, depth: number): Schema {
   const notes = spokenKeywords.filter((key) => key in schema).map((key) => `${key}: ${JSON.stringify(schema[key])}`);
   if (values.length && !words) notes.unshift(`one of ${JSON.stringify(values)}`);
   if (listOf(schema.type).includes('null')) notes.push('may be null');
+  if (isSchema(schema.additionalProperties) && depth < deepest && walk.steps > 0) {
+    const each = simplify(schema.additionalProperties, walk, depth + 1);
+    if (each !== anyValue) notes.push(`any keys, each with a value of ${JSON.stringify(each)}`);
+  }
   const forms = words
     ? [{ type: 'string', enum: [...new Set(values)] }]
     : typesOf(schema, values).map((type) => typed(type, schema, walk, depth));
@@ -107,6 +112,11 @@ function objectOf(schema: Schema, walk: Walk, depth: number): Schema {
   const required = [...new Set(listOf(schema.required))].filter(
     (key) => typeof key === 'string' && Object.hasOwn(properties, key),
   );
+  // An optional argument is left out instead of being null. For a required one, the model would invent a value.
+  for (const [key, property] of entries.filter(([key]) => required.includes(key))) {
+    const nullable = isSchema(property) && choicesOf(property).some((form) => isSchema(form) && form.type === 'null');
+    if (nullable) properties[key] = described(properties[key] as Schema, ['(may be null)']);
+  }
   return { type: 'object', properties, ...(required.length > 0 && { required }) };
 }
 
