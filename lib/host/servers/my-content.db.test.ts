@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { answerWith } from '@/e2e/support/client';
 import { openChat } from '@/e2e/support/scene';
-import { calling, servedOrg } from '@/e2e/support/served-org';
+import { calling, servedOrg, use } from '@/e2e/support/served-org';
 
 const wiki = {
   resources: { 'wiki://public/leave': { text: 'Leave is 28 days.' }, 'wiki://pay/bands': { text: 'Secret bands.' } },
@@ -58,4 +59,17 @@ test('allowing every prompt completes no resource, and allowing every resource n
     const sent = server.received.filter(({ method }) => method === 'completion/complete');
     expect(sent.map(({ params }) => params.ref)).toEqual([refs[slug]]);
   }
+});
+
+test('a list that fails costs a member neither their other resources nor their session', async () => {
+  const org = await servedOrg();
+  const intercept = (request, method) =>
+    method === 'resources/templates/list' ? answerWith(request, { error: { code: -32603, message: 'No' } }) : undefined;
+  const access = { ...allowed, headers: { 'X-User': '{{member.email}}' } };
+  const server = await org.publish('wiki', { era: 'legacy', ...wiki, tools: { search: {} }, intercept }, access);
+  await use(org.owner, 'wiki__search');
+  expect((await org.api.get('my/resources')).items).toMatchObject([{ uri: 'wiki://public/leave' }]);
+  await use(org.owner, 'wiki__search');
+  const [first, second] = server.calls().map(({ headers }) => headers['mcp-session-id']);
+  expect(second).toBe(first);
 });

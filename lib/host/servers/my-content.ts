@@ -23,7 +23,7 @@ export async function myResources(actor: Actor, query: unknown): Promise<Page<My
   const usable = await usableServers(actor, query);
   const listed = await gather<ListedResource | ListedTemplate>(usable, 'resources', {
     stored: (server) => [...server.resources, ...server.templates],
-    own: async (connection) => (await Promise.all([resourcesOf(connection), templatesOf(connection)])).flat(),
+    own: [resourcesOf, templatesOf],
   });
   const allowed = (item: MyResource): boolean =>
     mayUseResource(usable.policy, item.server, 'uri' in item ? item.uri : item.uriTemplate);
@@ -32,24 +32,29 @@ export async function myResources(actor: Actor, query: unknown): Promise<Page<My
 
 export async function myPrompts(actor: Actor, query: unknown): Promise<Page<MyPrompt>> {
   const usable = await usableServers(actor, query);
-  const listed = await gather(usable, 'prompts', { stored: (server) => server.prompts, own: promptsOf });
+  const listed = await gather(usable, 'prompts', { stored: (server) => server.prompts, own: [promptsOf] });
   return { items: listed.filter(({ server, name }) => mayUsePrompt(usable.policy, server, name)), next: null };
+}
+
+function orNone(error: unknown): [] {
+  if (isClientError(error)) return [];
+  throw error;
 }
 
 /** A server that tells members apart is asked on the member's own connection, so nobody sees another's list. */
 async function gather<Item>(
   { standing, policy, servers, connected }: Usable,
   kind: 'resources' | 'prompts',
-  read: { stored(server: CatalogServer): Item[]; own(connection: Connection): Promise<Item[]> },
+  read: { stored(server: CatalogServer): Item[]; own: ((connection: Connection) => Promise<Item[]>)[] },
 ): Promise<(Item & From)[]> {
   async function itemsOf(server: CatalogServer): Promise<Item[]> {
     if (!policy.servers.get(server.slug)?.[kind]) return [];
     if (!isPersonal(server.auth)) return read.stored(server);
     if (standing.paused || (server.auth.kind === 'oauth' && !connected.has(server.id))) return [];
-    const own = withMemberConnection({ standing, server, policy }, read.own).catch((error: unknown) => {
-      if (isClientError(error)) return [];
-      throw error;
-    });
+    // Caught inside as well, so that one failed list costs neither the other nor the member's session.
+    const own = withMemberConnection({ standing, server, policy }, async (connection) =>
+      (await Promise.all(read.own.map((list) => list(connection).catch(orNone)))).flat(),
+    ).catch(orNone);
     return Promise.race([own, sleep(WAIT_MS, [], { ref: false })]);
   }
 
