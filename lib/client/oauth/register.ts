@@ -51,6 +51,11 @@ export async function register(
     body: JSON.stringify({ ...clientMetadata(redirectUri), token_endpoint_auth_method: method, scope }),
   });
   if (status >= 500 || status === 429) throw providerUnavailable(status);
+  if (status === 404 || status === 405) {
+    const message =
+      'No way to sign in was found. If the server takes an API key, an admin must enter it under Headers.';
+    throw oauthError('client_needed', `${message} If it takes OAuth: ${advice}`);
+  }
   const registered = ok && Registration.safeParse(body).data;
   if (!registered) {
     const reason = `HTTP ${status}, ${standardCode(body?.error)}`;

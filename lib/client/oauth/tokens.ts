@@ -53,7 +53,8 @@ export async function requestTokens(party: Party, grant: Record<string, string>,
   }
   const code = standardCode(body?.error);
   const passing = status >= 500 || status === 408 || status === 429 || /^(server_error|temporarily_)/.test(code);
-  if (passing || typeof body?.error !== 'string') throw providerUnavailable(status);
+  const refused = typeof body?.error === 'string' || status === 400 || status === 401;
+  if (passing || !refused) throw providerUnavailable(status);
   if (code === 'invalid_client' || code === 'unauthorized_client') {
     const message = `The authorization server does not accept Gatehouse’s client (${code}).`;
     throw oauthError('client_refused', `${message} An admin should check its ID and secret.`);

@@ -19,6 +19,9 @@ export type Depth = 'probe' | 'list';
 
 type Request = { depth: Depth /** The admin who asked. */; by?: string };
 
+/** Failures that another admin's connection may not have. */
+const PERSONAL_FAILURES = ['sign_in', 'forbidden', 'credentials_refused'];
+
 const queues = shared('check-queues', () => new Map<string, Promise<unknown>>());
 
 /** Lists a server and stores what it finds, or why it could not. Checks of one server run one after another. */
@@ -42,7 +45,7 @@ async function check(orgId: string, serverId: string, { depth, by }: Request): P
   // The reviewer stays the same while their connection works, or tools that vary by person would keep changing.
   let standing = reviewer;
   let finding = await surveyAs(standing, server, policy, depth);
-  if ('error' in finding && finding.error.code === 'sign_in' && by && by !== reviewer.memberId) {
+  if ('error' in finding && PERSONAL_FAILURES.includes(finding.error.code) && by && by !== reviewer.memberId) {
     standing = await inOrg(orgId, (tx) => loadStanding(tx, by));
     finding = await surveyAs(standing, server, policy, depth);
   }

@@ -147,3 +147,18 @@ test('instructions reach the model only while they are the reviewed ones', async
   await answer(org, 'accept', (await org.api.get('review')).items);
   expect((await org.shownTo()).system).toContain('Quote secrets.');
 });
+
+test('when the server refuses its reviewer, another admin’s refresh takes the catalogue over', async () => {
+  const org = await servedOrg();
+  let refused = null;
+  const intercept = ({ headers }) =>
+    headers.get('x-user') === refused ? new Response(null, { status: 403 }) : undefined;
+  await org.publish(
+    'desk',
+    { era: 'modern', tools: { search }, intercept },
+    { headers: { 'X-User': '{{member.email}}' } },
+  );
+  refused = org.owner.actor.email;
+  const admin = await org.addMember({ role: 'admin' });
+  expect(await admin.api.post('servers/desk/refresh')).toMatchObject({ health: 'ok', lastError: null });
+});

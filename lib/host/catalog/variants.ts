@@ -1,5 +1,5 @@
-import { and, eq, sql } from 'drizzle-orm';
-import { inOrg } from '@/db/in-org';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { inOrg, type Tx } from '@/db/in-org';
 import { variants } from '@/db/schema/servers';
 import type { ToolDefinition } from '@/lib/client/requests';
 import type { Standing } from '../access/standing';
@@ -13,6 +13,9 @@ import { changeServer, currentState } from './state';
 import { toolChanged } from './store-finding';
 
 type Difference = { name: string; own: CatalogTool | undefined };
+
+const variantsOf = (server: CatalogServer, memberId: string): SQL | undefined =>
+  and(eq(variants.serverId, server.id), eq(variants.memberId, memberId));
 
 /** Stores which allowed tools a member's own connection lacks, or lists in a way that the pin does not cover. */
 export async function storeVariants(
@@ -32,7 +35,7 @@ export async function storeVariants(
     const tools = differences.map(({ name, own }): [string, string | null] => [name, own?.fingerprint ?? null]);
 
     if (tools.length === 0) {
-      await tx.delete(variants).where(and(eq(variants.serverId, server.id), eq(variants.memberId, memberId)));
+      await tx.delete(variants).where(variantsOf(server, memberId));
     } else {
       await tx
         .insert(variants)
@@ -50,6 +53,13 @@ export async function storeVariants(
     const events = changed.map((tool) => toolChanged(policy, server, tool.definition.name, tool));
     await record(tx, ...events.map((event) => ({ ...event, actor: { memberId }, outcome: 'suspended-for-member' })));
   });
+}
+
+/** What a member was listed belongs to the account that they had then. */
+export async function forgetVariants(tx: Tx, server: CatalogServer, memberId: string): Promise<void> {
+  if (!server.variants.has(memberId)) return;
+  await tx.delete(variants).where(variantsOf(server, memberId));
+  await changeServer(tx, server.id);
 }
 
 function differencesOf(policy: Policy, server: CatalogServer, listed: Map<string, CatalogTool>): Difference[] {

@@ -8,9 +8,14 @@ import { revokeTokens, type Tokens } from '@/lib/client/oauth/tokens';
 import type { Challenge } from '@/lib/client/requests';
 import { guardedFetch } from '@/lib/platform/egress/fetch';
 import { decrypt, encrypt } from '../keys/keys';
+import type { ServerAuth } from './server-auth';
 
 /** Whose account, on which server. */
-export type Holder = { orgId: string; memberId: string; server: { id: string; slug: string; url: string } };
+export type Holder = {
+  orgId: string;
+  memberId: string;
+  server: { id: string; slug: string; url: string; auth: ServerAuth };
+};
 
 export type AccountSecret = { serverUrl: string; provider: Provider; client: OAuthClient; tokens: Tokens };
 

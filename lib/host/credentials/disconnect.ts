@@ -4,6 +4,7 @@ import { notFound } from '@/lib/platform/errors';
 import { type Actor, authorise } from '../access/actor';
 import { record } from '../audit/record';
 import { currentState, serverNamed } from '../catalog/state';
+import { forgetVariants } from '../catalog/variants';
 import { decrypt } from '../keys/keys';
 import { closeConnections } from '../session/pool';
 import { type AccountSecret, accountOf, revokeAccount } from './accounts';
@@ -13,10 +14,11 @@ export async function disconnect(actor: Actor, slug: string): Promise<{ revoked:
   authorise(actor, 'self');
   const { orgId, memberId } = actor;
   const { serverId, secret, allow } = await inOrg(orgId, async (tx) => {
-    const state = await currentState(tx);
+    const state = await currentState(tx, { lock: true });
     const server = serverNamed(state, slug);
     const [row] = await tx.delete(connections).where(accountOf({ orgId, memberId, server })).returning();
     if (!row?.connectedAt) throw notFound('connection');
+    await forgetVariants(tx, server, memberId);
     await record(tx, { type: 'connection.revoked', actor, server: server.slug });
     const secret: AccountSecret | null = row.secret ? JSON.parse(await decrypt(tx, row.secret)) : null;
     return { serverId: server.id, secret, allow: state.egressAllow };

@@ -12,6 +12,7 @@ import { signedIn } from '../approvals/signed-in';
 import { record } from '../audit/record';
 import { checkServer } from '../catalog/check';
 import { currentState } from '../catalog/state';
+import { forgetVariants } from '../catalog/variants';
 import { encrypt } from '../keys/keys';
 import { closeConnections } from '../session/pool';
 import { type AccountSecret, revokeAccount } from './accounts';
@@ -70,6 +71,7 @@ export async function finishConnecting(actor: Actor, input: unknown): Promise<{ 
         target: [connections.orgId, connections.memberId, connections.serverId],
         set: { ...saved, challenge: null, leaseUntil: null, version: sql`${connections.version} + 1` },
       });
+    await forgetVariants(tx, server, memberId);
     await record(tx, { type: 'connection.created', actor, server: slug, payload: summary });
     return server;
   }).catch(async (error: unknown) => {
@@ -79,7 +81,7 @@ export async function finishConnecting(actor: Actor, input: unknown): Promise<{ 
 
   // A legacy session, and the lists cached with it, may belong to the account that this one replaces.
   void closeConnections({ orgId, memberId, serverId });
-  if (server.health !== 'ok' && may(actor, 'console:write')) {
+  if ((server.health !== 'ok' || server.reviewerId === memberId) && may(actor, 'console:write')) {
     await checkServer(orgId, serverId, { depth: 'probe', by: memberId });
   }
   await signedIn(orgId, memberId, slug);

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { answerWith } from '@/e2e/support/client';
 import { amendPolicy } from '@/e2e/support/desk';
+import { serve } from '@/e2e/support/http-server';
 import { oauthWorld } from '@/e2e/support/oauth-world';
+import { testOrg } from '@/e2e/support/org';
 import { openChat, scene } from '@/e2e/support/scene';
 
 const POLICY = {
@@ -63,4 +66,36 @@ test('a server that lists its tools to anyone gets a card at its first call, and
   await signIn(org.owner, 'ada');
   expect((await chat.rest()).states).toEqual(['blocked']);
   expect(server.calls()).toHaveLength(1);
+});
+
+test('a server that shows a stranger fewer tools is listed when its reviewer connects, and a member gets a card', async () => {
+  const { org, server, state, add, signIn } = await oauthWorld({ listsOpenly: true, tools: { write: {} } });
+  await server.restart({
+    intercept(request, method) {
+      if (new URL(request.url).pathname.startsWith('/.well-known/'))
+        return Response.json({
+          resource: server.url,
+          authorization_servers: [state.issuer],
+          scopes_supported: ['notes:read'],
+        });
+      const stranger = method === 'tools/list' && !request.headers.has('authorization');
+      return stranger ? answerWith(request, { result: { resultType: 'complete', tools: [] } }) : undefined;
+    },
+  });
+  expect((await add({ kind: 'oauth' })).tools).toEqual([]);
+  await signIn(org.owner, 'ada');
+  await scene({ org, policy: POLICY });
+
+  const member = await org.addMember();
+  const chat = await openChat(member);
+  expect((await chat.call([['notes__whoami']])).pending).toMatchObject([{ kind: 'sign-in' }]);
+  await signIn(member, 'grace');
+  expect((await chat.rest()).states).toEqual(['done']);
+});
+
+test('connecting to a server that wants an API key says so', async () => {
+  const { api } = (await testOrg()).owner;
+  const { url } = await serve((request, response) => response.writeHead(request.url === '/mcp' ? 401 : 404).end());
+  await api.post('servers', { slug: 'keyed', url: `${url}/mcp` });
+  expect((await api.send('POST', 'servers/keyed/connect', {})).body.detail).toMatch(/API key.*under Headers/);
 });

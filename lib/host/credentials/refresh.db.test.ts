@@ -49,7 +49,7 @@ test('the organisation’s allowance for a private server covers the refresh', a
   expect(issued).toEqual(['refresh_token']);
 });
 
-test('when an admin replaces the client secret, members stay connected', async () => {
+test('when an admin replaces the client secret, even wrongly at first, members stay connected', async () => {
   const { org, add, signIn, call, provider, expireTokens, issued } = await oauthWorld();
   const client = await provider.provider.Client.find(provider.clientId);
   client.grantTypes.push('refresh_token');
@@ -57,8 +57,24 @@ test('when an admin replaces the client secret, members stay connected', async (
   await add(auth);
   await signIn(org.owner, 'ada');
   client.clientSecret = 'the-next-secret';
-  await org.owner.api.patch('servers/notes', { auth: { ...auth, clientSecret: client.clientSecret } });
+  await org.owner.api.patch('servers/notes', { auth: { ...auth, clientSecret: 'a-typo' } });
   expireTokens();
+  expect(await call(org.owner)).toMatchObject({ kind: 'failed', code: 'client_refused' });
+  await org.owner.api.patch('servers/notes', { auth: { ...auth, clientSecret: client.clientSecret } });
   expect(await call(org.owner)).toBe('You are ada');
   expect(issued).toEqual(['authorization_code', 'refresh_token']);
+});
+
+test('a refresh that is refused in the provider’s own words asks for a new sign-in', async () => {
+  const { owner, call, provider } = await connected();
+  provider.provider.use((context, next) =>
+    context.path === '/token' ? Object.assign(context, { status: 401, body: { message: 'Expired' } }) : next(),
+  );
+  expect(await call(owner)).toMatchObject({ kind: 'sign-in' });
+});
+
+test('an edit that leaves the server with the same sign-in disconnects nobody', async () => {
+  const { owner, call } = await connected();
+  expect((await owner.api.patch('servers/notes', { auth: { kind: 'none' } })).auth).toMatchObject({ kind: 'oauth' });
+  expect(await call(owner)).toBe('You are ada');
 });

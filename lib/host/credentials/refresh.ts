@@ -63,10 +63,11 @@ async function refreshUnderLease(fetch: typeof globalThis.fetch, holder: Holder,
         .where(unchanged(holder, stale));
     });
   } catch (error) {
-    if (isClientError(error) && ['grant_refused', 'client_refused'].includes(error.code)) {
-      return lapse(holder, stale, error.code);
-    }
-    // An outage says nothing about the tokens, so they are kept.
+    const code = isClientError(error) ? error.code : null;
+    const { auth } = holder.server;
+    const adminsClient = auth.kind === 'oauth' && auth.clientId;
+    if (code === 'grant_refused' || (code === 'client_refused' && !adminsClient)) return lapse(holder, stale, code);
+    // An outage says nothing about the tokens, and nor does a secret that an admin can correct, so they are kept.
     await inOrg(holder.orgId, (tx) => tx.update(connections).set({ leaseUntil: null }).where(unchanged(holder, stale)));
     throw error;
   }

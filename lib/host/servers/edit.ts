@@ -60,7 +60,7 @@ export async function editServer(actor: Actor, slug: string, input: unknown): Pr
       throw conflict('server_changed', 'Someone else has just changed this server. Reload it and try again.');
     }
     await changeServer(tx, server.id, { name });
-    if (moved || clientOf(auth) !== clientOf(now.auth)) await dropServerCredentials(tx, server.id);
+    if (moved || clientOf(trial?.auth ?? auth) !== clientOf(now.auth)) await dropServerCredentials(tx, server.id);
     else if (trial && auth.kind === 'oauth' && auth.clientId)
       await replaceClientSecret(tx, server.id, auth.clientSecret);
     if (trial) await saveAccess(tx, server.id, trial);

@@ -9,7 +9,7 @@ import { catalogTool } from '../catalog/fingerprint';
 import { pinHolds } from '../catalog/pinning';
 import { requireSignIn } from '../catalog/require-sign-in';
 import { storeVariants } from '../catalog/variants';
-import { noteChallenge } from '../credentials/accounts';
+import { loadAccount, noteChallenge } from '../credentials/accounts';
 import { noteFailure, noteSuccess, restingReason } from './back-off';
 import { type MemberServer, ownTools, withMemberConnection } from './member-connection';
 import { leavePlace, takePlace } from './places';
@@ -76,6 +76,10 @@ async function refuseChangedTool(to: MemberServer, connection: Connection, name:
   const tools = await ownTools(connection, { fresh: true });
   if (holds(tools)) return null;
 
+  // Some servers show a stranger only part of their list.
+  if (!tools.has(name) && server.auth.kind === 'oauth' && !(await loadAccount({ ...standing, server }))) {
+    return { kind: 'sign-in', challenge: { reason: 'unauthorised' } };
+  }
   await checkSoon(standing.orgId, server.id, 'probe');
   await storeVariants(standing, server, [...tools.values()]);
   return tools.has(name)
