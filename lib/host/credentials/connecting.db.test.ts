@@ -61,7 +61,8 @@ test('an answer counts once, for the member who asked, and only from the issuer 
   expect(await finish(owner, { ...answer, state: `${answer.state}x` })).toBe('attempt_unknown');
   expect(issued).toEqual([]);
 
-  expect(await owner.api.post('my/connections', answer)).toEqual({
+  // Providers add parameters of their own to the redirect.
+  expect(await owner.api.post('my/connections', { ...answer, session_state: 'a1', scope: 'notes:read' })).toEqual({
     server: 'notes',
     returnTo: `/${org.slug}/account/connections`,
   });

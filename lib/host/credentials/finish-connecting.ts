@@ -23,7 +23,7 @@ import { throwAsProblem } from './problems';
 
 const parameter = z.string().max(16_000);
 
-/** The query that the authorization server sent the browser back with. */
+/** The query that the authorization server sent the browser back with. It may hold more, so it is not strict. */
 export const FinishConnecting = z.object({
   state: parameter,
   code: parameter.optional(),
