@@ -1,11 +1,14 @@
 import type { PendingView } from '@/lib/host/conversations/views';
 import { type Query, useApi } from './use-api';
+import { useViewer } from './use-viewer';
 
 type Inbox = { others: Extract<PendingView, { kind: 'approval' }>[]; own: PendingView[]; more: boolean };
 
 /** What waits for this person, kept fresh while the tab is in view: colleagues' calls, and their own. */
 export function useInbox(): Query<Inbox> {
-  const { data, ...query } = useApi<{ items: PendingView[]; next: string | null }>('approvals', {
+  // The operator's page shows the count too, and has no organisation in its address.
+  const path = `/api/v1/orgs/${useViewer().org.slug}/approvals`;
+  const { data, ...query } = useApi<{ items: PendingView[]; next: string | null }>(path, {
     refreshInterval: 4000,
   });
   return {

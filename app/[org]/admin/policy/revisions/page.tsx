@@ -1,7 +1,7 @@
 'use client';
 
 import { History } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Badge } from '@/app/_components/badge';
 import { Button } from '@/app/_components/button';
 import { EmptyState, Loaded, LoadMore } from '@/app/_components/loaded';
@@ -20,8 +20,9 @@ export default function RevisionsPage(): ReactNode {
   const { can } = useViewer();
   const [search, setSearch] = useSearch();
   const [reverting, setReverting] = useState<number>();
-  // The number is in the address only so that the list is read again after each publication.
-  const revisions = usePaged<RevisionSummary>(`policy/revisions?inForce=${published.revision}`);
+  const revisions = usePaged<RevisionSummary>('policy/revisions');
+  const catchUp = useEffectEvent((inForce: number) => revisions.data?.[0]?.revision !== inForce && revisions.reload());
+  useEffect(() => void catchUp(published.revision), [published.revision]);
   const open = ({ revision }: RevisionSummary): void => setSearch({ revision: String(revision) });
 
   const columns: Column<RevisionSummary>[] = [
