@@ -10,8 +10,6 @@ import { gullibleModel, instruction } from './gullible';
 export const test = base.extend({
   open: async ({ org, page }, use) => {
     const running = [];
-    const errors = [];
-    page.on('pageerror', (error) => errors.push(error.message));
     await use(async (path, options) => {
       const { api } = org.owner;
       running.push(await startCompany(api, { answer: gullibleModel(), ...options }));
@@ -22,7 +20,6 @@ export const test = base.extend({
       return running[0];
     });
     await running[0]?.close();
-    expect(errors, 'errors thrown in the page').toEqual([]);
   },
 });
 

@@ -20,6 +20,17 @@ export const test = base.extend<{ org: Org }, WorkerOptions & { app: App }>({
     },
     { scope: 'worker', timeout: 120_000 },
   ],
+  // Whatever a journey is about, it fails if a page throws, or asks for something that the API cannot understand.
+  page: async ({ page }, use) => {
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('response', (response) => {
+      const malformed = response.request().method() === 'GET' && response.status() === 422;
+      if (malformed || /\/undefined\b/.test(response.url())) faults.push(`${response.status()} ${response.url()}`);
+    });
+    await use(page);
+    expect(faults, 'faults of the page').toEqual([]);
+  },
   org: async ({ app }, use, testInfo) => {
     const earlier = app.output().length;
     await use(await createOrg(app));

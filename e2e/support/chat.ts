@@ -12,8 +12,6 @@ import { button } from './steps';
 export const test = base.extend({
   setUp: async ({ org, page }, use) => {
     const running = [];
-    const errors = [];
-    page.on('pageerror', (error) => errors.push(error.message));
 
     await use(async ({ script = {}, servers = {}, policy = {}, model: settings = {} }) => {
       const model = await startModel((request) => {
@@ -48,7 +46,6 @@ export const test = base.extend({
     });
 
     await Promise.all(running.map((each) => each.close()));
-    expect(errors, 'errors thrown in the page').toEqual([]);
   },
 });
 
