@@ -5,6 +5,8 @@ import { grantAccess } from './access';
 import type { Driver, Run } from './driver';
 
 const MIGRATION_LOCK = 0x6761_7465;
+// to_regclass answers from the session's cache, which misses a table made while the session waited for the lock.
+const FIND_TABLE = `select 1 from pg_tables where tablename = 'migrations' and schemaname = any(current_schemas(false))`;
 
 export function knownMigrations(): MigrationMeta[] {
   return readMigrationFiles({ migrationsFolder: join(import.meta.dirname, 'migrations') });
@@ -12,7 +14,7 @@ export function knownMigrations(): MigrationMeta[] {
 
 /** The hashes of the migrations that the database has had, in order. */
 export async function appliedMigrations(run: Run): Promise<string[]> {
-  const tables = await run(`select 1 where to_regclass('migrations') is not null`, [], 'all');
+  const tables = await run(FIND_TABLE, [], 'all');
   return tables.length
     ? ((await run('select hash from migrations order by position', [], 'all')).flat() as string[])
     : [];

@@ -70,8 +70,8 @@ export function transactionsOn(sql: postgres.Sql, batchSize: number): Driver['tr
       await Promise.all([writes, commit()]);
     };
     try {
-      // If it fails, so does everything after it.
-      run('begin', [], 'all').catch(() => undefined);
+      // If it fails, so does everything after it. At a stricter level, a read after a lock would miss its holder's work.
+      run('begin isolation level read committed', [], 'all').catch(() => undefined);
       const value = await work(run, commitWith);
       await commit();
       return value;
