@@ -13,7 +13,7 @@ export async function eachOrg(run: Run, work: (tx: Tx) => Promise<void>): Promis
   await run(`select set_config('role', ${APP_ROLE}, true)`, [], 'all');
   for (const orgId of ids) {
     await run(`select set_config('${ORG_SETTING}', $1, true)`, [orgId], 'all');
-    await work(Object.assign(queriesOn(run), { orgId, committed: [], commitWith: awaitWrites }));
+    await work(Object.assign(queriesOn(run), { orgId, committed: [], commitWith: awaitWrites, holdsOnCommit: 0 }));
   }
   await run(`select set_config('role', 'none', true)`, [], 'all');
   return ids.length;

@@ -6,7 +6,7 @@ import { awaitWrites, type CommitWith } from './driver';
 import { ORG_SETTING } from './schema/columns';
 
 /** A transaction that sees one organisation's rows. */
-export type Tx = Queries & { orgId: string; committed: (() => void)[]; commitWith: CommitWith; commitsLater?: true };
+export type Tx = Queries & { orgId: string; committed: (() => void)[]; commitWith: CommitWith; holdsOnCommit: number };
 
 // Everything is local to the transaction, so that a pooler can hand the connection on.
 const ENTER = `select set_config('role', ${APP_ROLE}, true), set_config('${ORG_SETTING}', $1, true),
@@ -25,8 +25,8 @@ export async function inOrg<T>(orgId: string, work: (tx: Tx) => Promise<T>): Pro
     const entered = run(ENTER, [orgId, `${statementMs}`, `${lockMs}`, `${idleMs}`], 'all');
     entered.catch(() => undefined);
     // Asked once the writes have been started, since starting one may call `commitLater`.
-    const commitUnlessLater: CommitWith = (writes) => (tx.commitsLater ? awaitWrites : commitWith)(writes);
-    const tx: Tx = Object.assign(queriesOn(run), { orgId, committed, commitWith: commitUnlessLater });
+    const commitUnlessLater: CommitWith = (writes) => (tx.holdsOnCommit > 0 ? awaitWrites : commitWith)(writes);
+    const tx: Tx = Object.assign(queriesOn(run), { orgId, committed, commitWith: commitUnlessLater, holdsOnCommit: 0 });
     const value = await work(tx);
     await entered;
     return value;
@@ -46,9 +46,13 @@ export function afterCommit(tx: Tx, effect: () => void): void {
   tx.committed.push(effect);
 }
 
-/** For a write that is not sent at once, which a COMMIT must not overtake. Call it before the first `await`. */
-export function commitLater(tx: Tx): void {
-  tx.commitsLater = true;
+/**
+ * For a write that is not sent at once, which a COMMIT must not overtake. Call it before the first `await`.
+ * Returns the function that lifts this hold. Without it, the COMMIT comes by itself when the work ends.
+ */
+export function commitLater(tx: Tx): () => void {
+  tx.holdsOnCommit++;
+  return () => void tx.holdsOnCommit--;
 }
 
 /** The one row that a statement is certain to return. */

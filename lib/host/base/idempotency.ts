@@ -1,6 +1,5 @@
 import { and, eq } from 'drizzle-orm';
-import { awaitWrites } from '@/db/driver';
-import { inOrg, only, type Tx } from '@/db/in-org';
+import { commitLater, inOrg, only, type Tx } from '@/db/in-org';
 import { lapsed, orgsWithLapsedKeys } from '@/db/lookups/idempotency';
 import { keyedRequests } from '@/db/schema/idempotency';
 import { HOUR_MS } from '@/lib/platform/durations';
@@ -30,10 +29,10 @@ export async function once<T>(tx: Tx, request: KeyedRequest | undefined, work: (
     return first.answer as T;
   }
   // The answer is still to be written, so the work may not end the transaction.
-  const { commitWith } = tx;
-  tx.commitWith = awaitWrites;
+  const mayCommit = commitLater(tx);
   const answer = await work();
-  await commitWith(tx.update(keyedRequests).set({ answer }).where(isIt).execute());
+  mayCommit();
+  await tx.commitWith(tx.update(keyedRequests).set({ answer }).where(isIt).execute());
   return answer;
 }
 
