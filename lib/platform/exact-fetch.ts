@@ -53,7 +53,8 @@ export function receivingExactly(
     const response = await fetch(input, init);
     const type = response.headers.get('content-type') ?? '';
     if (!response.ok || !response.body || !/json|event-stream/i.test(type)) return response;
-    return new Response(response.body.pipeThrough(eachMessage(/event-stream/i.test(type), rewrite)), response);
+    const messages = eachMessage(/event-stream/i.test(type), rewrite, setAside !== undefined);
+    return new Response(response.body.pipeThrough(messages), response);
   };
 }
 
@@ -77,7 +78,11 @@ async function decodeSlowly(chunks: Uint8Array[]): Promise<string> {
 }
 
 /** Holds each message until it is whole. A small one with no long number goes on as it came, and is never copied. */
-function eachMessage(events: boolean, rewrite: Rewrite): TransformStream<Uint8Array, Uint8Array> {
+function eachMessage(
+  events: boolean,
+  rewrite: Rewrite,
+  rewritesLarge: boolean,
+): TransformStream<Uint8Array, Uint8Array> {
   let held: Uint8Array[] = [];
   let hasLongNumber = false;
   let before = '';
@@ -91,7 +96,7 @@ function eachMessage(events: boolean, rewrite: Rewrite): TransformStream<Uint8Ar
 
   async function pass(output: TransformStreamDefaultController<Uint8Array>): Promise<void> {
     const size = held.reduce((sum, { length }) => sum + length, 0);
-    const room = size > LARGE_BYTES ? holdBytes(size) : null;
+    const room = size > LARGE_BYTES && (rewritesLarge || hasLongNumber) ? holdBytes(size) : null;
     if (room || hasLongNumber) {
       const text = room ? await decodeSlowly(held) : new TextDecoder().decode(Buffer.concat(held));
       const one = (json: string): string => rewrite(json, hasLongNumber);

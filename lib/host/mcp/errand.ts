@@ -6,8 +6,9 @@ import { type Evidence, type FinishedCall, NO_EVIDENCE, type OpenCall, propose }
 import type { Card } from '@/lib/host/gate/card';
 import type { Refusal } from '@/lib/host/gate/judge';
 import { whyTooLarge } from '@/lib/host/gate/oversize';
+import type { Rules } from '@/lib/host/gate/rules';
 import { type CallProgress, Runner } from '@/lib/host/gate/runner';
-import { screenCall } from '@/lib/host/gate/screen';
+import { needsScreening, screenCall } from '@/lib/host/gate/screen';
 import type { Client } from '@/lib/host/identity/clients/identify';
 import { limits } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
@@ -133,13 +134,19 @@ function nextStep(errand: Errand): Promise<Next> {
   );
 }
 
-async function run(errand: Errand, answer: (reply: Reply) => void): Promise<void> {
+async function screenArguments(errand: Errand, rules: Rules): Promise<void> {
+  const { changed: _changed, ...screened } = await screenCall(rules, errand.proposed);
+  // What was found of the arguments as they were may quote what has just been taken out.
+  Object.assign(errand, { proposed: { ...errand.proposed, ...screened }, evidence: null });
+}
+
+async function run(errand: Errand, rules: Rules, answer: (reply: Reply) => void): Promise<void> {
+  // If a new policy has come since, the first step asks for this again.
+  if (!errand.refusal && needsScreening(rules, errand.proposed)) await screenArguments(errand, rules);
   for (;;) {
     const next = await nextStep(errand);
     if (next.do === 'screen') {
-      const { changed: _changed, ...screened } = await screenCall(next.rules, errand.proposed);
-      // What was found of the arguments as they were may quote what has just been taken out.
-      Object.assign(errand, { proposed: { ...errand.proposed, ...screened }, evidence: null });
+      await screenArguments(errand, next.rules);
       continue;
     }
     if (next.do === 'search') {
@@ -160,12 +167,12 @@ async function run(errand: Errand, answer: (reply: Reply) => void): Promise<void
  * Takes a client's call through the gate, or joins the same call if that is under way. The work can outlast the reply:
  * a write that has left is seen to its end. Null if the caller went away first.
  */
-export function makeCall(client: Client, wanted: Wanted, caller: Caller): Promise<Reply | null> {
+export function makeCall(client: Client, rules: Rules, wanted: Wanted, caller: Caller): Promise<Reply | null> {
   const errand = newErrand(client, wanted, caller);
   errands.set(errand.id, errand);
   const stopWaking = wakeOnNews(errand);
   return new Promise((resolve, reject) => {
-    run(errand, resolve)
+    run(errand, rules, resolve)
       .then(() => resolve(null))
       .catch((err: unknown) => (errand.answered ? log.error({ err }, 'a client’s call was interrupted') : reject(err)))
       .finally(() => {

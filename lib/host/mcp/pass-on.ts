@@ -39,13 +39,14 @@ export async function passOn(response: Response, marks: NumberMarks, large: Larg
     next = chunks.next();
   }
 
-  const asked = [next];
+  let overdue: typeof next | null = next;
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
       for (const chunk of gathered.splice(0)) controller.enqueue(chunk);
     },
     async pull(controller) {
-      const read = await (asked.pop() ?? chunks.next());
+      const read = await (overdue ?? chunks.next());
+      overdue = null;
       if (read.done) controller.close();
       else controller.enqueue(read.value);
     },

@@ -94,7 +94,7 @@ async function call(visit: Visit, context: ServerContext, wanted: Wanted): Promi
   const cancelled = new AbortController();
   const own = cancellationOf(visit, context.mcpReq.id);
   const stopHearing = onSignal('client-cancelled', (key) => key === own && cancelled.abort());
-  return makeCall(visit.client, wanted, {
+  return makeCall(visit.client, visit.offer.rules, wanted, {
     closed: context.mcpReq.signal,
     closingCancels: visit.era === 'modern',
     cancelled: cancelled.signal,

@@ -60,7 +60,7 @@ export async function loadWholeResult({ orgId, conversationId }: Place, callId: 
     const [row] = await inOrg(orgId, (tx) => tx.select({ text }).from(calls).where(call));
     if (!row?.text) throw notFound('result');
     // Decoding it and parsing it are two pauses, not one, and the driver's copy is gone before the next is made.
-    await collectGarbage();
+    if (row.text.length > LARGE_BYTES) await collectGarbage();
     return parseJson<CallResult>(row.text);
   });
 }
