@@ -1,7 +1,7 @@
 import { asProblem } from './api';
 import { readDraft, writeDraft } from './drafts';
 
-type Unanswered = { content: string; key: string };
+type Unanswered<Assumed> = { content: string; key: string; assumed?: Assumed };
 
 /** With no answer, or a proxy's or a failing replica's, the request may have been carried out. */
 export function mayHaveArrived(error: unknown): boolean {
@@ -17,19 +17,20 @@ export const forgetUnanswered = (name: string): void => writeDraft(`unanswered:$
 
 /**
  * Gives `send` an `Idempotency-Key`. If it may have arrived unanswered, sending the same content under the same name
- * uses the same key, after a reload too, and `isRepeat` is true.
+ * uses the same key, after a reload too, and `isRepeat` is true. A repeat is given what the first try `assumed`.
  */
-export async function sendOnce<T>(
+export async function sendOnce<T, Assumed = never>(
   name: string,
   content: unknown,
-  send: (headers: Record<string, string>, isRepeat: boolean) => Promise<T>,
+  send: (headers: Record<string, string>, isRepeat: boolean, assumed?: Assumed) => Promise<T>,
+  assumed?: Assumed,
 ): Promise<T> {
-  const earlier = readDraft<Unanswered>(`unanswered:${name}`);
+  const earlier = readDraft<Unanswered<Assumed>>(`unanswered:${name}`);
   const isRepeat = earlier?.content === JSON.stringify(content);
-  const attempt = isRepeat ? earlier : { content: JSON.stringify(content), key: newKey() };
+  const attempt = isRepeat ? earlier : { content: JSON.stringify(content), key: newKey(), assumed };
   writeDraft(`unanswered:${name}`, attempt);
   try {
-    const answer = await send({ 'idempotency-key': attempt.key }, isRepeat);
+    const answer = await send({ 'idempotency-key': attempt.key }, isRepeat, attempt.assumed);
     forgetUnanswered(name);
     return answer;
   } catch (error) {

@@ -61,7 +61,6 @@ export function NewChat(): ReactNode {
   const choices = chosen ?? defaults;
   const choose = (changes: Partial<Choices>): void =>
     changeChosen((before) => ({ ...defaults, ...before, ...changes }));
-  const [sentChoice, changeSentChoice] = useStored<object>(`${draftId}-sent-choice`);
   const started = useRef('');
 
   async function start(message: Outgoing): Promise<void> {
@@ -70,10 +69,7 @@ export function NewChat(): ReactNode {
     // Until a project has loaded, nothing is chosen here, and the host takes the project's own model and servers.
     const known = !projectId || project || chosen;
     const present = { project: projectId, ...(known && { model: choices.model ?? shownDefault, servers }) };
-    started.current = await sendOnce(draftId, [chosen, message], async (headers, isRepeat) => {
-      // What the person left to the defaults may have changed since, or not have loaded yet. It is still a repeat.
-      const choice = (isRepeat && sentChoice) || present;
-      changeSentChoice(() => choice);
+    async function send(headers: Record<string, string>, isRepeat: boolean, choice?: object): Promise<string> {
       const { id } = await api.post<ConversationView>('conversations', choice, { headers });
       await api.post(`conversations/${id}/messages`, message, { headers }).catch((error: unknown) => {
         // A refusal leaves no empty chat behind.
@@ -82,13 +78,14 @@ export function NewChat(): ReactNode {
         throw error;
       });
       return id;
-    });
+    }
+    // What the person left to the defaults may have changed since the first try, or not have loaded. It is still a repeat.
+    started.current = await sendOnce(draftId, [chosen, message], send, present);
   }
 
   function open(): void {
     moveTo(started.current);
     changeChosen(() => null);
-    changeSentChoice(() => null);
     if (location.pathname === href('chat')) history.pushState(null, '', href(`chat/${started.current}`));
     conversationsChanged();
   }
