@@ -1,3 +1,4 @@
+import { and, asc, type Column, desc, gt, lt, type SQL } from 'drizzle-orm';
 import { z } from 'zod';
 import { invalidField, notFound } from '@/lib/platform/errors';
 
@@ -28,6 +29,26 @@ export function pageOf<Item>(rows: Item[], limit: number, cursorOf: (last: Item)
   const last = items.at(-1);
   return { items, next: rows.length > limit && last !== undefined ? cursorOf(last) : null };
 }
+
+type Selection<Row> = {
+  where(condition?: SQL): { orderBy(order: SQL): { limit(count: number): PromiseLike<Row[]> } };
+};
+
+/** Ids rise with time, so they order a list and mark a place in it. */
+const pagesById =
+  (beyond: typeof lt, order: typeof desc) =>
+  async <Row extends { id: string }>(
+    rows: Selection<Row>,
+    id: Column,
+    { cursor, limit }: z.output<typeof IdPageQuery>,
+    which?: SQL,
+  ): Promise<Page<Row>> => {
+    const rest = rows.where(and(which, cursor ? beyond(id, cursor) : undefined));
+    return pageOf(await rest.orderBy(order(id)).limit(limit + 1), limit, (last) => last.id);
+  };
+
+export const newestFirst = pagesById(lt, desc);
+export const oldestFirst = pagesById(gt, asc);
 
 /** An id from a path. What cannot be an id names nothing, so it is a 404 and never reaches the database. */
 export function parseId(text: unknown, what: string): string {

@@ -1,11 +1,11 @@
-import { and, desc, eq, isNull, lt, sql } from 'drizzle-orm';
+import { and, eq, isNull, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { quarantines } from '@/db/schema/quarantines';
 import { servers } from '@/db/schema/servers';
 import { readMoment } from '@/lib/host/audit/find/moment';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { record } from '@/lib/host/base/record/record';
 import { requireSecond } from '@/lib/host/base/two-people/require-second';
 import { emailOf } from '@/lib/host/identity/members/email-of';
@@ -61,16 +61,8 @@ export async function loadQuarantine(tx: Tx, wanted: string): Promise<Quarantine
 
 export async function listQuarantines(actor: Actor, query: unknown): Promise<Page<QuarantineView>> {
   authorise(actor, 'console:read');
-  const { cursor, limit } = parse(IdPageQuery, query);
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select(view)
-      .from(quarantines)
-      .where(cursor ? lt(id, cursor) : undefined)
-      .orderBy(desc(id))
-      .limit(limit + 1),
-  );
-  return pageOf(rows, limit, (last) => last.id);
+  const page = parse(IdPageQuery, query);
+  return inOrg(actor.orgId, (tx) => newestFirst(tx.select(view).from(quarantines), id, page));
 }
 
 /** A removed server keeps its row, and what it returned can still be quarantined. */

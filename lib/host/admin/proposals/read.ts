@@ -1,9 +1,9 @@
-import { and, desc, eq, lt, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { proposals } from '@/db/schema/two-people';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { objectionTo } from '@/lib/host/base/two-people/independence';
 import { type Proposal, proposalState } from '@/lib/host/base/two-people/proposal';
 import { emailOf } from '@/lib/host/identity/members/email-of';
@@ -45,16 +45,10 @@ export async function loadProposal(tx: Tx, wanted: string): Promise<ProposalView
 
 export async function listProposals(actor: Actor, query: unknown): Promise<Page<ProposalView>> {
   authorise(actor, 'console:read');
-  const { cursor, limit, state } = parse(ProposalQuery, query);
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select(view)
-      .from(proposals)
-      .where(and(cursor ? lt(id, cursor) : undefined, state && sql`${proposalState} = ${state}`))
-      .orderBy(desc(id))
-      .limit(limit + 1),
+  const { state, ...page } = parse(ProposalQuery, query);
+  return inOrg(actor.orgId, (tx) =>
+    newestFirst(tx.select(view).from(proposals), id, page, state && sql`${proposalState} = ${state}`),
   );
-  return pageOf(rows, limit, (last) => last.id);
 }
 
 export async function getProposal(actor: Actor, wanted: string): Promise<ProposalDetail> {

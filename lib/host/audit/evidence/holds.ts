@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, lt, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { attachments } from '@/db/schema/attachments';
@@ -6,7 +6,7 @@ import { conversations } from '@/db/schema/conversations';
 import { holds, retention } from '@/db/schema/retention';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
 import { isOnHold, lockHolds } from '@/lib/host/base/holds';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { record } from '@/lib/host/base/record/record';
 import { emailOf } from '@/lib/host/identity/members/email-of';
 import { fieldProblem, TypedEmail } from '@/lib/host/identity/members/fields';
@@ -51,16 +51,8 @@ const recordedHold = ({ id, member, email, reason }: HoldView) => ({ hold: id, m
 
 export async function listHolds(actor: Actor, query: unknown): Promise<Page<HoldView>> {
   authorise(actor, 'audit:restricted');
-  const { cursor, limit } = parse(IdPageQuery, query);
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select(view)
-      .from(holds)
-      .where(cursor ? lt(holds.id, cursor) : undefined)
-      .orderBy(desc(holds.id))
-      .limit(limit + 1),
-  );
-  return pageOf(rows, limit, (last) => last.id);
+  const page = parse(IdPageQuery, query);
+  return inOrg(actor.orgId, (tx) => newestFirst(tx.select(view).from(holds), holds.id, page));
 }
 
 export async function listHeldConversations(
@@ -69,19 +61,14 @@ export async function listHeldConversations(
   query: unknown,
 ): Promise<Page<HeldConversation>> {
   authorise(actor, 'audit:restricted');
-  const { cursor, limit } = parse(IdPageQuery, query);
+  const page = parse(IdPageQuery, query);
   const { id, memberId, createdAt, updatedAt, deletedAt } = conversations;
-  const rows = await inOrg(actor.orgId, async (tx) => {
+  return inOrg(actor.orgId, async (tx) => {
     const { member, liftedAt } = await loadHold(tx, holdId);
-    if (liftedAt) return [];
-    return tx
-      .select({ id, createdAt, updatedAt, deletedAt })
-      .from(conversations)
-      .where(and(eq(memberId, member), cursor ? lt(id, cursor) : undefined))
-      .orderBy(desc(id))
-      .limit(limit + 1);
+    if (liftedAt) return { items: [], next: null };
+    const held = tx.select({ id, createdAt, updatedAt, deletedAt }).from(conversations);
+    return newestFirst(held, id, page, eq(memberId, member));
   });
-  return pageOf(rows, limit, (last) => last.id);
 }
 
 /** A member can be under several holds, one for each case. */

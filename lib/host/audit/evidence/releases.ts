@@ -1,4 +1,4 @@
-import { desc, eq, lt, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { fromNow } from '@/db/from-now';
 import { inOrg, only, type Tx } from '@/db/in-org';
@@ -6,7 +6,7 @@ import { members } from '@/db/schema/accounts';
 import { conversations } from '@/db/schema/conversations';
 import { releases } from '@/db/schema/two-people';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { record } from '@/lib/host/base/record/record';
 import { objectionTo } from '@/lib/host/base/two-people/independence';
 import { emailOf } from '@/lib/host/identity/members/email-of';
@@ -86,15 +86,10 @@ export const wrongState = ({ state }: ReleaseView): Problem =>
 
 export async function listReleases(actor: Actor, query: unknown): Promise<Page<ReleaseView>> {
   authorise(actor, 'audit:restricted');
-  const { cursor, limit } = parse(IdPageQuery, query);
+  const page = parse(IdPageQuery, query);
   return inOrg(actor.orgId, async (tx) => {
-    const rows = await tx
-      .select(view)
-      .from(releases)
-      .where(cursor ? lt(id, cursor) : undefined)
-      .orderBy(desc(id))
-      .limit(limit + 1);
-    return pageOf(await withAuthors(tx, rows), limit, (last) => last.id);
+    const { items, next } = await newestFirst(tx.select(view).from(releases), id, page);
+    return { items: await withAuthors(tx, items), next };
   });
 }
 

@@ -1,10 +1,10 @@
-import { and, eq, gt, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { projects } from '@/db/schema/projects';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
-import { IdPageQuery, type Page, pageOf } from '@/lib/host/base/paging';
+import { IdPageQuery, oldestFirst, type Page } from '@/lib/host/base/paging';
 import { record } from '@/lib/host/base/record/record';
 import { conflict, parse } from '@/lib/platform/errors';
 import { lockProject, type Project } from './access';
@@ -28,18 +28,19 @@ const isShared = sql`cardinality(${projects.groups}) > 0`;
 
 export async function listSharedProjects(actor: Actor, query: unknown): Promise<Page<SharedProject>> {
   authorise(actor, 'console:read');
-  const { cursor, limit } = parse(IdPageQuery, query);
+  const page = parse(IdPageQuery, query);
   const { id, name, instructions, starters, groups, published, version } = projects;
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select({ id, name, instructions, starters, groups, published, version, owner: members.email })
-      .from(projects)
-      .innerJoin(members, eq(members.id, projects.memberId))
-      .where(and(isShared, cursor ? gt(id, cursor) : undefined))
-      .orderBy(id)
-      .limit(limit + 1),
+  return inOrg(actor.orgId, (tx) =>
+    oldestFirst(
+      tx
+        .select({ id, name, instructions, starters, groups, published, version, owner: members.email })
+        .from(projects)
+        .innerJoin(members, eq(members.id, projects.memberId)),
+      id,
+      page,
+      isShared,
+    ),
   );
-  return pageOf(rows, limit, (last) => last.id);
 }
 
 async function update(tx: Tx, before: Project, changes: Partial<Project>): Promise<{ before: object; after: object }> {

@@ -1,10 +1,10 @@
-import { and, eq, gt, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { projects } from '@/db/schema/projects';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
 import { loadStanding } from '@/lib/host/base/access/standing';
-import { IdPageQuery, type Page, pageOf } from '@/lib/host/base/paging';
+import { IdPageQuery, oldestFirst, type Page } from '@/lib/host/base/paging';
 import { rulesFor } from '@/lib/host/gate/rules';
 import { parse } from '@/lib/platform/errors';
 import { type Project, type SetUp, usableBy, usableProject, usableSetUp } from './access';
@@ -38,16 +38,24 @@ export async function getProject(actor: Actor, id: string): Promise<ProjectView>
 /** The person's own projects, and those of their groups. */
 export async function listProjects(actor: Actor, query: unknown): Promise<Page<ProjectSummary>> {
   authorise(actor, 'chat');
-  const { cursor, limit } = parse(IdPageQuery, query);
+  const page = parse(IdPageQuery, query);
   const { id, name, groups, published, memberId } = projects;
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select({ id, name, groups, published, owner: members.email, own: sql<boolean>`${eq(memberId, actor.memberId)}` })
-      .from(projects)
-      .innerJoin(members, eq(members.id, memberId))
-      .where(and(usableBy(actor), cursor ? gt(id, cursor) : undefined))
-      .orderBy(id)
-      .limit(limit + 1),
+  return inOrg(actor.orgId, (tx) =>
+    oldestFirst(
+      tx
+        .select({
+          id,
+          name,
+          groups,
+          published,
+          owner: members.email,
+          own: sql<boolean>`${eq(memberId, actor.memberId)}`,
+        })
+        .from(projects)
+        .innerJoin(members, eq(members.id, memberId)),
+      id,
+      page,
+      usableBy(actor),
+    ),
   );
-  return pageOf(rows, limit, (last) => last.id);
 }

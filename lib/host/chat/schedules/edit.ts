@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, inArray, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { scheduleRuns, schedules } from '@/db/schema/schedules';
@@ -6,7 +6,7 @@ import { type Actor, authorise } from '@/lib/host/base/access/actor';
 import { screenSavedText } from '@/lib/host/base/detect/typed-text';
 import { type KeyedRequest, once } from '@/lib/host/base/idempotency';
 import { passageOfText } from '@/lib/host/base/line-of-text';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, oldestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { record } from '@/lib/host/base/record/record';
 import { lockMembership } from '@/lib/host/identity/members/guards';
 import { notFound, parse } from '@/lib/platform/errors';
@@ -63,16 +63,11 @@ async function viewsOf(tx: Tx, rows: Schedule[]): Promise<ScheduleView[]> {
 
 export async function listSchedules(actor: Actor, query: unknown): Promise<Page<ScheduleView>> {
   authorise(actor, 'chat');
-  const { cursor, limit } = parse(IdPageQuery, query);
-  const own = and(eq(schedules.memberId, actor.memberId), cursor ? gt(schedules.id, cursor) : undefined);
+  const page = parse(IdPageQuery, query);
+  const own = eq(schedules.memberId, actor.memberId);
   return inOrg(actor.orgId, async (tx) => {
-    const rows = await tx
-      .select()
-      .from(schedules)
-      .where(own)
-      .orderBy(schedules.id)
-      .limit(limit + 1);
-    return pageOf(await viewsOf(tx, rows), limit, ({ id }) => id);
+    const { items, next } = await oldestFirst(tx.select().from(schedules), schedules.id, page, own);
+    return { items: await viewsOf(tx, items), next };
   });
 }
 

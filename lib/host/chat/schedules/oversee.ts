@@ -1,9 +1,9 @@
-import { eq, gt, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { schedules } from '@/db/schema/schedules';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
-import { IdPageQuery, type Page, pageOf } from '@/lib/host/base/paging';
+import { IdPageQuery, oldestFirst, type Page } from '@/lib/host/base/paging';
 import { parse } from '@/lib/platform/errors';
 import { stopTurnsWhere } from '../turn/stop';
 import { lockSchedule, type Schedule, stopSchedules } from './stop';
@@ -16,18 +16,18 @@ export type OverseenSchedule = Pick<Schedule, 'id' | 'cron' | 'timeZone' | 'next
 
 export async function listAllSchedules(actor: Actor, query: unknown): Promise<Page<OverseenSchedule>> {
   authorise(actor, 'console:read');
-  const { cursor, limit } = parse(IdPageQuery, query);
+  const page = parse(IdPageQuery, query);
   const { id, cron, timeZone, nextRunAt, stoppedBy, failures } = schedules;
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select({ id, cron, timeZone, nextRunAt, stoppedBy, failures, owner: members.email })
-      .from(schedules)
-      .innerJoin(members, eq(members.id, schedules.memberId))
-      .where(cursor ? gt(id, cursor) : undefined)
-      .orderBy(id)
-      .limit(limit + 1),
+  return inOrg(actor.orgId, (tx) =>
+    oldestFirst(
+      tx
+        .select({ id, cron, timeZone, nextRunAt, stoppedBy, failures, owner: members.email })
+        .from(schedules)
+        .innerJoin(members, eq(members.id, schedules.memberId)),
+      id,
+      page,
+    ),
   );
-  return pageOf(rows, limit, (last) => last.id);
 }
 
 /** For good, and with any run that is under way. */

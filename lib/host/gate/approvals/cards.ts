@@ -1,8 +1,8 @@
-import { and, eq, inArray, isNull, lt, ne, or, type SQL, sql } from 'drizzle-orm';
+import { and, eq, inArray, isNull, ne, or, type SQL, sql } from 'drizzle-orm';
 import { inOrg, type Tx } from '@/db/in-org';
 import { pendings } from '@/db/schema/approvals';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { conflict, notFound, parse } from '@/lib/platform/errors';
 import type { OpenCall } from '../call';
 import { type Card, hasExpired, isOpen, type PendingView, presentCard } from '../card';
@@ -22,17 +22,12 @@ export function answerableBy({ memberId, groups }: Pick<Actor, 'memberId' | 'gro
 /** What waits for this person, newest first. */
 export async function listPending(actor: Actor, input: unknown): Promise<Page<PendingView>> {
   authorise(actor, 'chat');
-  const { cursor, limit } = parse(IdPageQuery, input);
+  const page = parse(IdPageQuery, input);
   const open = sql`state = 'open' and expires_at > now()`;
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select()
-      .from(pendings)
-      .where(and(open, answerableBy(actor), cursor ? lt(pendings.id, cursor) : undefined))
-      .orderBy(sql`${pendings.id} desc`)
-      .limit(limit + 1),
+  const { items, next } = await inOrg(actor.orgId, (tx) =>
+    newestFirst(tx.select().from(pendings), pendings.id, page, and(open, answerableBy(actor))),
   );
-  return pageOf((rows as Card[]).map(presentCard), limit, ({ id }) => id);
+  return { items: (items as Card[]).map(presentCard), next };
 }
 
 type What = 'approval' | 'question';

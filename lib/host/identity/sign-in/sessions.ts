@@ -1,9 +1,9 @@
-import { and, desc, eq, gt, lt, ne, type SQL, sql } from 'drizzle-orm';
+import { and, eq, gt, ne, type SQL, sql } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { sessions } from '@/db/schema/sign-in';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
 import { announceAccessChange } from '@/lib/host/base/access/changes';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { record } from '@/lib/host/base/record/record';
 import { notFound, parse } from '@/lib/platform/errors';
 import type { Caller } from './identify';
@@ -22,20 +22,12 @@ const { id, method, device, createdAt, expiresAt, memberId } = sessions;
 
 export async function listSessions(actor: Caller, query: unknown): Promise<Page<SessionView>> {
   authorise(actor, 'self');
-  const { cursor, limit } = parse(IdPageQuery, query);
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select({ id, method, device, createdAt, expiresAt })
-      .from(sessions)
-      .where(and(eq(memberId, actor.memberId), gt(expiresAt, sql`now()`), cursor ? lt(id, cursor) : undefined))
-      .orderBy(desc(id))
-      .limit(limit + 1),
+  const page = parse(IdPageQuery, query);
+  const live = and(eq(memberId, actor.memberId), gt(expiresAt, sql`now()`));
+  const { items, next } = await inOrg(actor.orgId, (tx) =>
+    newestFirst(tx.select({ id, method, device, createdAt, expiresAt }).from(sessions), id, page, live),
   );
-  return pageOf(
-    rows.map((row) => ({ ...row, current: row.id === actor.sessionId })),
-    limit,
-    (last) => last.id,
-  );
+  return { items: items.map((row) => ({ ...row, current: row.id === actor.sessionId })), next };
 }
 
 function end(actor: Actor, which: SQL | undefined): Promise<number> {

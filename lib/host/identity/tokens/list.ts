@@ -1,8 +1,8 @@
-import { and, desc, eq, lt } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import { inOrg, type Tx } from '@/db/in-org';
 import { tokens } from '@/db/schema/accounts';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
-import { IdPageQuery, type Page, pageOf } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page } from '@/lib/host/base/paging';
 import { parse } from '@/lib/platform/errors';
 import { loadMember } from '../members/view';
 
@@ -11,14 +11,8 @@ export const tokenView = { id, name, ending, scopes, createdAt, expiresAt, lastU
 export type TokenView = Pick<typeof tokens.$inferSelect, keyof typeof tokenView>;
 
 async function tokensOf(tx: Tx, memberId: string, query: unknown): Promise<Page<TokenView>> {
-  const { cursor, limit } = parse(IdPageQuery, query);
-  const rows = await tx
-    .select(tokenView)
-    .from(tokens)
-    .where(and(eq(tokens.memberId, memberId), cursor ? lt(id, cursor) : undefined))
-    .orderBy(desc(id))
-    .limit(limit + 1);
-  return pageOf(rows, limit, (last) => last.id);
+  const page = parse(IdPageQuery, query);
+  return newestFirst(tx.select(tokenView).from(tokens), id, page, eq(tokens.memberId, memberId));
 }
 
 export async function listTokens(actor: Actor, query: unknown): Promise<Page<TokenView>> {
