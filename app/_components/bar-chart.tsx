@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatNumber } from '@/app/_lib/format';
+import { formatNumber } from '@/lib/platform/words';
 
 type ChartProps = { label: string; bars: { label: string; value: number }[]; format?: (value: number) => string };
 

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { diffLines } from 'diff';
 import type { ReactNode } from 'react';
-import { plural } from '@/app/_lib/format';
+import { plural } from '@/lib/platform/words';
 import { Scrollable } from './scrollable';
 import { VisibleText } from './visible-text';
 

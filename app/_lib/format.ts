@@ -1,12 +1,5 @@
 import { MINUTE_MS } from '@/lib/platform/durations';
 
-export const formatNumber = (value: number): string => value.toLocaleString('en-GB');
-
-export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${formatNumber(count)} ${count === 1 ? one : many}`;
-
-export const formatList = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
-
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;

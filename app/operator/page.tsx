@@ -8,10 +8,10 @@ import { Loaded, LoadMore } from '@/app/_components/loaded';
 import { Page } from '@/app/_components/page-frame';
 import { type Column, Table } from '@/app/_components/table';
 import { Time } from '@/app/_components/time';
-import { formatNumber } from '@/app/_lib/format';
 import { usePaged } from '@/app/_lib/use-paged';
 import { usePanel } from '@/app/_lib/use-panel';
 import type { OrgSummary } from '@/lib/host/admin/orgs/operator/view';
+import { formatNumber } from '@/lib/platform/words';
 import { NewOrgDialog } from './new-org-dialog';
 import { OrgPanel } from './org-panel';
 

@@ -6,8 +6,8 @@ const PAGE = 5000;
 /**
  * The only statement that deletes from the audit. The application's role may not, so it runs as the owner, and takes
  * what to delete from a sealed erasure event, never from its caller. It spares what a held member did, what was done
- * to them, the hold's own event, and all that happened in their conversations. Does one page of the events after `afterId`, and
- * returns the id to go on from, or null at the end.
+ * to them, the hold's own event, and all that happened in their conversations. Does one page of the events after
+ * `afterId`, and returns the id to go on from, or null at the end.
  */
 export async function purgePayloads(orgId: string, erasureId: string, afterId: string | null): Promise<string | null> {
   const resume = afterId

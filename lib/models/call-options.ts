@@ -5,8 +5,8 @@ import type {
   LanguageModelV3Prompt,
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider';
+import { clip } from '@/lib/platform/clip';
 import { type Endpoint, isClaude, type Reasoning } from './providers';
-import { clip } from './text';
 
 export type Asked = {
   prompt: LanguageModelV3Prompt;

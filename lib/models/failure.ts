@@ -1,8 +1,8 @@
+import { clip } from '@/lib/platform/clip';
 import { explainNetworkError } from '@/lib/platform/egress/fetch';
 import { type Demands, demandIn } from './demands';
 import { type ProviderError, readError } from './provider-error';
 import type { Endpoint, Secrets } from './providers';
-import { clip } from './text';
 
 /** `message` is worded for an admin. `said` is the provider's own part of it, and `demand` what it would accept. */
 export type ModelFailure = { code: string; message: string; host?: string; said?: string; demand?: Demands };

@@ -1,5 +1,5 @@
+import { clip } from '@/lib/platform/clip';
 import { isRecord, parseJson } from '@/lib/platform/json';
-import { clip } from './text';
 
 type ParsedArguments = { arguments: Record<string, unknown>; malformed?: string };
 

@@ -1,7 +1,7 @@
+import { clip, wellFormed } from '@/lib/platform/clip';
 import { isExactNumber } from '@/lib/platform/exact-number';
 import { isRecord, stringifyJson } from '@/lib/platform/json';
 import { flatten, listOf, merge, propertiesOf, type Schema, type Walk } from './flatten-schema';
-import { clip, wellFormed } from './text';
 
 const deepest = 8;
 const mostSteps = 1_000;

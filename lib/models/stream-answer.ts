@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
+import { clip } from '@/lib/platform/clip';
 import type { Draft, OnDelta, Send } from './draft';
 import { contextExceeded, explainFailure, isTransient, type ModelFailure, retryAfterMs } from './failure';
 import type { Endpoint, Secrets } from './providers';
-import { clip } from './text';
 import { type Tokens, tokensUsed } from './tokens';
 
 type OpenModel = { endpoint: Endpoint; secrets: Secrets; send: Send };

@@ -1,11 +1,15 @@
 import type { LanguageModelV3CallOptions } from '@ai-sdk/provider';
 import type { Draft } from './draft';
-import { estimateTokens, tokensPerImage } from './text';
 
 /** `inputTokens` includes those read from and written to the provider's cache. */
 export type Tokens = { inputTokens: number; cacheReadTokens: number; cacheWriteTokens: number; outputTokens: number };
 
 export const noTokens: Tokens = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+
+/** A little above what tokenisers give for prose. Counting bytes keeps it near for other scripts too. */
+export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3.5);
+
+export const tokensPerImage = 1_600;
 
 // The numbers are the provider's word, and a negative one would refund a budget.
 const count = (value: number | undefined): number => Math.min(Math.max(Math.round(Number(value) || 0), 0), 1e9);

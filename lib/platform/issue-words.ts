@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { anyOf } from './word-lists';
+import { anyOf } from './words';
 
 type Issue = z.core.$ZodRawIssue;
 type Bound = Extract<Issue, { code: 'too_small' | 'too_big' }>;

@@ -4,6 +4,7 @@ import { readingsOf } from '@/lib/host/policy/addresses';
 import type { Policy, ToolPolicy } from '@/lib/host/policy/compile';
 import { destinationsOf } from '@/lib/host/policy/destinations';
 import type { Link } from '@/lib/host/policy/facts';
+import { changesSomething } from '@/lib/host/policy/levels';
 import { likelyDestinations } from '@/lib/host/policy/likely-destinations';
 import { parseUrlHost } from '@/lib/host/policy/values';
 import { entriesOf } from '@/lib/platform/json';
@@ -68,7 +69,7 @@ export class DestinationSearch {
     const tool = this.toolOf(proposal);
     const values = tool?.effect === 'fetch' ? Object.values(proposal.arguments) : [];
     const urls = values.filter((value): value is string => typeof value === 'string' && parseUrlHost(value) !== null);
-    const writes = tool?.effect === 'write' || tool?.effect === 'destructive';
+    const writes = tool && changesSomething(tool.effect);
     const likely = writes ? likelyDestinations(tool, proposal.arguments).filter((to) => 'host' in to) : [];
     const destinations = [...new Set(likely.map(({ text }) => text))].slice(0, MOST_DESTINATIONS);
     this.wanted.set(proposal, { urls: urls.slice(0, MOST_DESTINATIONS), destinations });

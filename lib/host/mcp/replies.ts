@@ -8,7 +8,7 @@ import { CLIENT } from '@/lib/host/policy/levels';
 import { blockingSource, type Reason, remedy } from '@/lib/host/policy/reasons';
 import { MINUTE_MS } from '@/lib/platform/durations';
 import { isRecord, stringifyJson } from '@/lib/platform/json';
-import { allOf } from '@/lib/platform/word-lists';
+import { allOf } from '@/lib/platform/words';
 import type { Reply, Waiting } from './errand';
 import type { Offer } from './offer';
 

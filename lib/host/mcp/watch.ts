@@ -1,15 +1,12 @@
 import { createHash } from 'node:crypto';
 import { liveConnections } from '@/db/lookups/clients';
+import { LISTS, type ListName } from '@/lib/client/wire/link';
 import type { Client } from '@/lib/host/identity/clients/identify';
 import { isProblem } from '@/lib/platform/errors';
 import { shared } from '@/lib/platform/shared';
 import { timeSlices } from '@/lib/platform/time-slices';
 import { admit, holdOpen, narrowed } from './admit';
 import { type Offer, termsOf } from './offer';
-
-const LISTS = ['tools', 'resources', 'prompts'] as const;
-
-export type ListName = (typeof LISTS)[number];
 
 type Listener = { changed: (list: ListName) => void; end: () => void };
 

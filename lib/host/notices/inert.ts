@@ -1,4 +1,4 @@
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
 
 /**
  * Somebody's words, as one line that no mail or chat program makes a link of. A scanner or a preview would open the

@@ -1,4 +1,4 @@
-import { allOf, anyOf } from '@/lib/platform/word-lists';
+import { allOf, anyOf } from '@/lib/platform/words';
 import type { Condition, Operator } from './condition-schema';
 import type { FlowEntry, RuleEntry } from './document';
 import { ANY_OTHER, CLIENT, listOf, type Outcome, UPLOAD } from './levels';

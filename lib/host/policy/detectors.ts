@@ -1,4 +1,4 @@
-import { allOf } from '@/lib/platform/word-lists';
+import { allOf } from '@/lib/platform/words';
 import type { DetectorEntry } from './document';
 
 export const BUILT_IN = ['secrets', 'cards', 'ibans'] as const;

@@ -1,4 +1,4 @@
-import { allOf } from '@/lib/platform/word-lists';
+import { allOf } from '@/lib/platform/words';
 import type { Policy, Rule, ServerPolicy, ToolPolicy } from './compile';
 import { decide } from './decide';
 import type { Facts, Source } from './facts';

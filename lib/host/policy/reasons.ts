@@ -1,4 +1,4 @@
-import { allOf, anyOf } from '@/lib/platform/word-lists';
+import { allOf, anyOf } from '@/lib/platform/words';
 import { kindsInWords } from './detectors';
 import {
   CLIENT,

@@ -1,5 +1,5 @@
 import { addTo } from '@/lib/platform/add-to';
-import { allOf, anyOf } from '@/lib/platform/word-lists';
+import { allOf, anyOf, nameSomeOf, plural } from '@/lib/platform/words';
 import { type Audience, audienceOf } from './classify/audience';
 import type { Policy, ServerPolicy, ToolPolicy } from './compile';
 import type { KnownServer } from './known';
@@ -15,10 +15,8 @@ const EVERYONE = '';
 const MOST_NAMED = 3;
 const MOST_SENTENCES = 60;
 
-const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 const some = (names: string[]): string =>
-  allOf(names.length > MOST_NAMED + 1 ? [...names.slice(0, MOST_NAMED), `${names.length - MOST_NAMED} more`] : names);
+  nameSomeOf(names.length > MOST_NAMED + 1 ? names.slice(0, MOST_NAMED) : names, names.length);
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 function differingKeys(before: object = {}, after: object = {}): string[] {
@@ -62,7 +60,7 @@ function offerSentences(from: Side, to: Side, verb: string, server: string): str
     const [people = '', number] = key.split('\n');
     const counts = EFFECTS.flatMap((effect) => {
       const { length } = tools.filter(([, tool]) => tool.effect === effect);
-      return length > 0 ? counted(length, ...NOUNS[effect]) : [];
+      return length > 0 ? plural(length, ...NOUNS[effect]) : [];
     });
     return `${capitalised(people)} ${verb}${number === '1' ? 's' : ''} ${allOf(counts)} on ${server}.`;
   });
@@ -94,7 +92,7 @@ function riskSentences(before: Side, after: ServerPolicy, known: KnownServer | u
     const can = audience ? CAN[audience.to] : !asks && changesSomething(effect) && 'can change something';
     if (can) addTo(byRisk, `${can} and ${asks ? 'will ask' : 'may run without asking'}`, name);
   }
-  return [...byRisk].map(([risk, names]) => `${counted(names.length, 'tool')} on ${server} ${risk}: ${some(names)}.`);
+  return [...byRisk].map(([risk, names]) => `${plural(names.length, 'tool')} on ${server} ${risk}: ${some(names)}.`);
 }
 
 function toolChanges(before: ServerPolicy, after: ServerPolicy, server: string): string[] {
@@ -112,7 +110,7 @@ function toolChanges(before: ServerPolicy, after: ServerPolicy, server: string):
     }
   }
   return [...byChange].map(
-    ([change, names]) => `${counted(names.length, 'tool')} on ${server} ${change}: ${some(names)}.`,
+    ([change, names]) => `${plural(names.length, 'tool')} on ${server} ${change}: ${some(names)}.`,
   );
 }
 
@@ -188,7 +186,7 @@ export function summarise(
   const more = servers.length - MOST_SENTENCES;
   return [
     ...servers.slice(0, MOST_SENTENCES),
-    ...(more > 0 ? [`And ${counted(more, 'more change')} to servers, which the YAML shows.`] : []),
+    ...(more > 0 ? [`And ${plural(more, 'more change')} to servers, which the YAML shows.`] : []),
     ...ruleSentences(inForce, draft),
     ...sections,
   ];

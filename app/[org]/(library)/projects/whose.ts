@@ -1,7 +1,7 @@
-import { formatList } from '@/app/_lib/format';
 import type { ProjectSummary } from '@/lib/host/chat/projects/read';
+import { allOf } from '@/lib/platform/words';
 
 export function whoseInWords({ own, owner, groups }: ProjectSummary): string {
   if (groups.length === 0) return 'Private';
-  return `${own ? 'Yours' : `From ${owner}`}, shared with ${formatList(groups)}`;
+  return `${own ? 'Yours' : `From ${owner}`}, shared with ${allOf(groups)}`;
 }

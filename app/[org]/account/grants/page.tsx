@@ -10,10 +10,10 @@ import { type Column, Table } from '@/app/_components/table';
 import { Time } from '@/app/_components/time';
 import { VisibleText } from '@/app/_components/visible-text';
 import { api } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { type Paged, usePaged } from '@/app/_lib/use-paged';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { GrantView } from '@/lib/host/chat/conversations/views';
+import { allOf } from '@/lib/platform/words';
 import { OfferProvider } from '../../chat/_screen/offer-provider';
 import { useServerName } from '../../chat/_state/use-offer';
 
@@ -43,7 +43,7 @@ function Grants({ grants }: { grants: Paged<GrantView> }): ReactNode {
         <VisibleText text={destinations.join(', ') || `Only ${nameOf(server)} itself`} />
       ),
     },
-    { header: 'With data from', secondary: true, cell: ({ sources }) => formatList(sources.map(nameOf)) },
+    { header: 'With data from', secondary: true, cell: ({ sources }) => allOf(sources.map(nameOf)) },
     { header: 'Ends', secondary: true, cell: ({ expiresAt }) => <Time value={expiresAt} /> },
     {
       header: 'Actions',

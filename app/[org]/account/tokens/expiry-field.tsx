@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Field, Select } from '@/app/_components/field';
-import { plural } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import type { Profile } from '@/lib/host/identity/members/profile';
+import { plural } from '@/lib/platform/words';
 
 /** The most days that the organisation lets a token last: 0 if it has turned tokens off, and undefined until known. */
 export const useLongestTokenDays = (): number | undefined => useApi<Profile>('my/profile').data?.tokenDays;

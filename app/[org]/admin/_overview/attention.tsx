@@ -6,13 +6,13 @@ import type { ReactNode } from 'react';
 import { Card } from '@/app/_components/card';
 import { Loaded } from '@/app/_components/loaded';
 import { Time } from '@/app/_components/time';
-import { plural } from '@/app/_lib/format';
 import { LIVE, useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ReviewItem } from '@/lib/host/admin/review/queue';
 import type { WebhookView } from '@/lib/host/audit/delivery/list';
 import type { Integrity } from '@/lib/host/audit/integrity/integrity';
 import type { ServerSummary } from '@/lib/host/servers/views';
+import { plural } from '@/lib/platform/words';
 import { useServers } from '../_parts/use-servers';
 import { KINDS } from '../delivery/kinds';
 

@@ -4,9 +4,9 @@ import clsx from 'clsx';
 import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { formatNumber } from '@/app/_lib/format';
 import type { Flow } from '@/lib/host/audit/flows/overview';
 import { CALL_VERDICTS } from '@/lib/host/audit/flows/verdict';
+import { formatNumber } from '@/lib/platform/words';
 import { VERDICTS } from '../audit/_shared/verdicts';
 import { layoutFlows } from './layout-flows';
 

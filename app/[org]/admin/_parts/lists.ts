@@ -1,10 +1,6 @@
-import { formatList, formatNumber } from '@/app/_lib/format';
+import { nameSomeOf } from '@/lib/platform/words';
 
 const MOST_NAMED = 5;
-
-/** These names, and how many more there are of `total`. */
-export const nameSomeOf = (names: string[], total: number): string =>
-  formatList(total > names.length ? [...names, `${formatNumber(total - names.length)} more`] : names);
 
 export const nameAFew = (names: string[]): string => nameSomeOf(names.slice(0, MOST_NAMED), names.length);
 

@@ -7,12 +7,12 @@ import { EmptyState, Loaded, LoadMore } from '@/app/_components/loaded';
 import { Notice } from '@/app/_components/notice';
 import { Page } from '@/app/_components/page-frame';
 import { withQuery } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { usePaged } from '@/app/_lib/use-paged';
 import { usePanel } from '@/app/_lib/use-panel';
 import { useSearch } from '@/app/_lib/use-search';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { EventView } from '@/lib/host/audit/find/view';
+import { allOf } from '@/lib/platform/words';
 import { EventPanel } from './_explorer/event-panel';
 import { EventTable } from './_explorer/event-table';
 import { ExportDialog } from './_explorer/export-dialog';
@@ -58,7 +58,7 @@ export default function AuditPage(): ReactNode {
         )}
         {ignored.length > 0 && (
           <p className="text-sm text-muted wrap-anywhere">
-            The link’s {formatList(ignored.map((name) => `“${name}”`))}{' '}
+            The link’s {allOf(ignored.map((name) => `“${name}”`))}{' '}
             {ignored.length > 1 ? 'are not filters, and were' : 'is not a filter, and was'} left aside.
           </p>
         )}

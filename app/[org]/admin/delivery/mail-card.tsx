@@ -4,10 +4,10 @@ import { Switch } from '@/app/_components/field';
 import { Notice } from '@/app/_components/notice';
 import { Time } from '@/app/_components/time';
 import { attempt } from '@/app/_components/toast';
-import { plural } from '@/app/_lib/format';
 import { LIVE, useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { MailStatus } from '@/lib/host/notices/status';
+import { plural } from '@/lib/platform/words';
 import { useSettings } from '../_parts/use-settings';
 
 const NO_MAIL =

@@ -13,11 +13,11 @@ import { ProblemNotice } from '@/app/_components/problem-notice';
 import { Time } from '@/app/_components/time';
 import { toast } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { refresh } from '@/app/_lib/use-api';
 import { useSubmit } from '@/app/_lib/use-submit';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { WebhookView } from '@/lib/host/audit/delivery/list';
+import { plural } from '@/lib/platform/words';
 import { EditWebhook } from './edit-webhook';
 import { checksSignature, KINDS } from './kinds';
 

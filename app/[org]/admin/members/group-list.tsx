@@ -10,9 +10,9 @@ import { Field, Input } from '@/app/_components/field';
 import { EmptyState, Loaded } from '@/app/_components/loaded';
 import { type Column, Table } from '@/app/_components/table';
 import { api, withQuery } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { GroupView } from '@/lib/host/identity/groups/list';
+import { plural } from '@/lib/platform/words';
 import { useGroups } from './use-groups';
 import { useSso } from './use-sso';
 

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { Section } from '@/app/_components/card';
 import { Disclosure } from '@/app/_components/disclosure';
 import { type Column, Table } from '@/app/_components/table';
-import { formatList, formatNumber, plural } from '@/app/_lib/format';
 import type { Role } from '@/lib/host/base/access/actor';
 import type { CheckedList, NewRow } from '@/lib/host/identity/members/check-list';
+import { allOf, formatNumber, plural } from '@/lib/platform/words';
 import { LeftOut } from './left-out';
 import { ROLE_LABELS } from './roles';
 
@@ -28,7 +28,7 @@ export function ImportPreview({ list: { invite, bad, skipped, ignoredColumns } }
           <LeftOut label="Bad rows" rows={bad} />
         </Section>
       )}
-      <Section title="To invite" description={`${formatList(roles) || 'Nobody'}.${ignored}`}>
+      <Section title="To invite" description={`${allOf(roles) || 'Nobody'}.${ignored}`}>
         {invite.length > 0 && (
           <Table label="To invite" columns={COLUMNS} rows={invite} rowKey={({ email }) => email} className="max-h-56" />
         )}

@@ -6,9 +6,9 @@ import { Button } from '@/app/_components/button';
 import { CopyField } from '@/app/_components/copy';
 import { Notice } from '@/app/_components/notice';
 import { Time } from '@/app/_components/time';
-import { plural } from '@/app/_lib/format';
 import { saveFile } from '@/app/_lib/save-file';
 import type { Invitations } from '@/lib/host/admin/members/invite-many';
+import { plural } from '@/lib/platform/words';
 
 const MOST_SHOWN = 5;
 

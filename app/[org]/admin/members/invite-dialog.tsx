@@ -8,9 +8,9 @@ import { Form } from '@/app/_components/form';
 import { Notice } from '@/app/_components/notice';
 import { attempt } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
-import { formatList, plural } from '@/app/_lib/format';
 import type { Imported } from '@/lib/host/admin/members/import';
 import type { CheckedList } from '@/lib/host/identity/members/check-list';
+import { allOf, plural } from '@/lib/platform/words';
 import { AccessFields } from './access-fields';
 import { ImportPreview } from './import-preview';
 import { InvitationLinks, keepLinks } from './invitations';
@@ -109,7 +109,7 @@ export function InviteDialog({ onInvited, onClose }: { onInvited: () => unknown;
           {preview.list.newGroups.length > 0 && (
             <Checkbox
               label={`Create ${plural(preview.list.newGroups.length, 'group')}`}
-              hint={formatList(preview.list.newGroups)}
+              hint={allOf(preview.list.newGroups)}
               checked={preview.asked.createGroups}
               onChange={({ target }) => void attempt(() => check({ ...preview.asked, createGroups: target.checked }))}
             />

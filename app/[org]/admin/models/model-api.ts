@@ -1,7 +1,8 @@
 import { api } from '@/app/_lib/api';
-import { formatDuration, formatNumber } from '@/app/_lib/format';
+import { formatDuration } from '@/app/_lib/format';
 import type { ConnectionTest } from '@/lib/host/models/test-connection';
 import type { Demands } from '@/lib/models/demands';
+import { formatNumber } from '@/lib/platform/words';
 
 export type TestOutcome = { passed: boolean; text: string };
 

@@ -11,12 +11,12 @@ import { Notice } from '@/app/_components/notice';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { type Column, Table } from '@/app/_components/table';
 import { api } from '@/app/_lib/api';
-import { formatNumber } from '@/app/_lib/format';
 import { refresh } from '@/app/_lib/use-api';
 import { useSubmit } from '@/app/_lib/use-submit';
 import { heirOf, providerDefaults } from '@/lib/host/models/defaults';
 import { formatMoney } from '@/lib/host/models/usage/money';
 import type { ModelView } from '@/lib/host/models/view';
+import { formatNumber } from '@/lib/platform/words';
 import { lossesBy, modelPath, type TestOutcome, testModel } from './model-api';
 
 type Props = { models: ModelView[]; currency: string; onEdit?: (name: string) => void };

@@ -8,7 +8,7 @@ import { Confirm } from '@/app/_components/dialog';
 import { Field, Input } from '@/app/_components/field';
 import { toast } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
+import { plural } from '@/lib/platform/words';
 
 export function EraseMember({ onErased }: { onErased: () => Promise<unknown> }): ReactNode {
   const [open, setOpen] = useState(false);

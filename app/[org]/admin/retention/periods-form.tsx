@@ -8,9 +8,9 @@ import { Form } from '@/app/_components/form';
 import { Time } from '@/app/_components/time';
 import { toast } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
-import { formatList, plural } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { RetentionView } from '@/lib/host/audit/retention/periods';
+import { allOf, plural } from '@/lib/platform/words';
 
 const PERIODS = [
   {
@@ -89,7 +89,7 @@ export function PeriodsForm({
       {unconfirmed && (
         <Confirm
           title="Shorten the retention period?"
-          description={`This erases ${formatList(losses(unconfirmed))} now. It cannot be undone.`}
+          description={`This erases ${allOf(losses(unconfirmed))} now. It cannot be undone.`}
           confirmLabel="Save and erase"
           danger
           onConfirm={() => save(unconfirmed)}

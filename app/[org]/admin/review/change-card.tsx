@@ -10,9 +10,9 @@ import { Diff } from '@/app/_components/diff';
 import { Checkbox } from '@/app/_components/field';
 import { Notice } from '@/app/_components/notice';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatList } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ReviewItem } from '@/lib/host/admin/review/queue';
+import { allOf } from '@/lib/platform/words';
 
 export type ReviewDecision = 'accept' | 'remove' | 'keep-pinned';
 
@@ -58,7 +58,7 @@ export function ChangeCard({ item, selected, onSelect, onAnswer }: Props): React
       </header>
       <p className="text-sm wrap-anywhere">
         <VisibleText text={item.changes.join(' ')} />
-        {item.state === 'variant' && ` It is suspended only for ${formatList(item.members)}.`}
+        {item.state === 'variant' && ` It is suspended only for ${allOf(item.members)}.`}
       </p>
       {item.flags.length > 0 && (
         <Notice tone="warn" title="Look closely at what the server wrote">

@@ -7,11 +7,11 @@ import { Checkbox } from '@/app/_components/field';
 import { EmptyState, Loaded, LoadMore } from '@/app/_components/loaded';
 import { Page } from '@/app/_components/page-frame';
 import { api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { refresh } from '@/app/_lib/use-api';
 import { usePaged } from '@/app/_lib/use-paged';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ReviewItem } from '@/lib/host/admin/review/queue';
+import { plural } from '@/lib/platform/words';
 import { ChangeCard, canAccept, type ReviewDecision } from './change-card';
 
 /** A selection names the definition too, so one that changes again is no longer selected. */

@@ -8,10 +8,9 @@ import { Notice } from '@/app/_components/notice';
 import { toast } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
 import type { Changes } from '@/app/_lib/form-changes';
-import { plural } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ProviderView, SsoView } from '@/lib/host/identity/sign-in/sso/view';
-import { nameSomeOf } from '../_parts/lists';
+import { nameSomeOf, plural } from '@/lib/platform/words';
 
 const MODES = [
   { mode: 'off', label: 'Passwords only', hint: 'Members are not offered the provider.' },

@@ -5,16 +5,16 @@ import { Button } from '@/app/_components/button';
 import { Card, Details } from '@/app/_components/card';
 import { Confirm, SidePanel } from '@/app/_components/dialog';
 import { api } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ProviderView } from '@/lib/host/identity/sign-in/sso/view';
+import { allOf } from '@/lib/platform/words';
 import { ProviderForm } from './provider-form';
 
 type Props = { callbackUrl: string; provider: ProviderView | null; onChanged: () => unknown };
 
 function newcomers({ createMembers, domains }: ProviderView): string {
   if (!createMembers) return 'Must be invited first';
-  return domains.length > 0 ? `Become members if their address is at ${formatList(domains)}` : 'Become members';
+  return domains.length > 0 ? `Become members if their address is at ${allOf(domains)}` : 'Become members';
 }
 
 export function ProviderCard({ callbackUrl, provider, onChanged }: Props): ReactNode {

@@ -11,11 +11,11 @@ import { Loaded } from '@/app/_components/loaded';
 import { type Column, Table } from '@/app/_components/table';
 import { Time } from '@/app/_components/time';
 import { api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { LIVE, useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ScimStatus } from '@/lib/host/identity/scim/status';
 import type { MadeScimToken, ScimTokenView } from '@/lib/host/identity/scim/tokens';
+import { plural } from '@/lib/platform/words';
 
 const ERROR_COLUMNS: Column<ScimStatus['errors'][number]>[] = [
   { header: 'When', className: 'whitespace-nowrap text-muted', cell: ({ at }) => <Time value={at} /> },

@@ -8,12 +8,12 @@ import { Notice } from '@/app/_components/notice';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { Time } from '@/app/_components/time';
 import { api } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { startSso } from '@/app/_lib/sign-in';
 import { useSubmit } from '@/app/_lib/use-submit';
 import { useViewer } from '@/app/_lib/use-viewer';
 import { mapGroups } from '@/lib/host/identity/sign-in/sso/map-groups';
 import type { ProviderView } from '@/lib/host/identity/sign-in/sso/view';
+import { allOf } from '@/lib/platform/words';
 
 type Props = { provider: ProviderView; linked: boolean; onChanged: () => unknown };
 
@@ -34,7 +34,7 @@ function Pending({ provider, onChanged }: Omit<Props, 'linked'>): ReactNode {
   );
   return (
     <Notice tone="warn" title="Changes are waiting for a test" action={can('owner') && discard}>
-      Members sign in with the earlier {formatList(changes)} until a test passes.
+      Members sign in with the earlier {allOf(changes)} until a test passes.
     </Notice>
   );
 }

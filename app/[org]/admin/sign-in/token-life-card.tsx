@@ -7,8 +7,8 @@ import { Field, Input } from '@/app/_components/field';
 import { Form } from '@/app/_components/form';
 import { Loaded } from '@/app/_components/loaded';
 import { toast } from '@/app/_components/toast';
-import { plural } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
+import { plural } from '@/lib/platform/words';
 import { useSettings } from '../_parts/use-settings';
 
 export function TokenLifeCard(): ReactNode {

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { EmptyState } from '@/app/_components/loaded';
 import { Table } from '@/app/_components/table';
 import { Tabs } from '@/app/_components/tabs';
-import { formatNumber } from '@/app/_lib/format';
 import { useSearch } from '@/app/_lib/use-search';
 import type { UsageReport } from '@/lib/host/models/usage/report';
+import { formatNumber } from '@/lib/platform/words';
 import { costColumn, countColumn, shareColumn } from './columns';
 import { MemberTable } from './member-table';
 

@@ -9,11 +9,11 @@ import { Field, Input } from '@/app/_components/field';
 import { Notice } from '@/app/_components/notice';
 import { api } from '@/app/_lib/api';
 import type { Changes } from '@/app/_lib/form-changes';
-import { formatList } from '@/app/_lib/format';
 import { refresh } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import { formatMoney } from '@/lib/host/models/usage/money';
 import type { UsageReport } from '@/lib/host/models/usage/report';
+import { allOf } from '@/lib/platform/words';
 import { BudgetMeter } from './budget-meter';
 
 export const amountOf = (text: string | undefined): number | null => (text ? Number(text) : null);
@@ -60,7 +60,7 @@ export function BudgetsCard({ report: { budgets, currency, total, unpriced } }: 
       />
       {unpriced.length > 0 && (
         <Notice tone="warn">
-          No prices are set for {formatList(unpriced)}, so that use counts towards no budget. Enter them under{' '}
+          No prices are set for {allOf(unpriced)}, so that use counts towards no budget. Enter them under{' '}
           <Link className="link" href={viewer.href('admin/models')}>
             Models
           </Link>

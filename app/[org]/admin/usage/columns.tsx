@@ -1,8 +1,8 @@
 import { Meter } from '@/app/_components/bar-chart';
 import type { Column } from '@/app/_components/table';
-import { formatNumber } from '@/app/_lib/format';
 import { formatMoney } from '@/lib/host/models/usage/money';
 import type { Totals } from '@/lib/host/models/usage/report';
+import { formatNumber } from '@/lib/platform/words';
 
 export function countColumn(header: string, key: keyof Totals, secondary = true): Column<Totals> {
   return { header, secondary, align: 'end', cell: (row) => formatNumber(row[key]) };

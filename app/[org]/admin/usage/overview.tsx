@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Stat } from '@/app/_components/card';
-import { formatNumber, plural } from '@/app/_lib/format';
 import { formatMoney } from '@/lib/host/models/usage/money';
 import type { UsageReport } from '@/lib/host/models/usage/report';
+import { formatNumber, plural } from '@/lib/platform/words';
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 }).format;
 

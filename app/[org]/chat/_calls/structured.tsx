@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import { Details } from '@/app/_components/card';
 import { CodeBlock } from '@/app/_components/code';
 import { Table } from '@/app/_components/table';
-import { formatNumber } from '@/app/_lib/format';
 import type { Cell } from '@/lib/host/chat/tables/table';
+import { ownValue } from '@/lib/host/policy/same-value';
 import { isExactNumber } from '@/lib/platform/exact-number';
 import { isRecord, stringifyJson } from '@/lib/platform/json';
+import { formatNumber } from '@/lib/platform/words';
 import { DownloadTable, type TableData } from '../_data/download-table';
 
 type Row = Record<string, unknown>;
@@ -16,9 +17,6 @@ const MOST_COLUMNS = 30;
 const isTable = (value: unknown): value is Row[] => Array.isArray(value) && value.length > 0 && value.every(isRecord);
 
 const columnsOf = (rows: Row[]): string[] => [...new Set(rows.flatMap(Object.keys))];
-
-/** A server names the columns, and may call one `constructor`. */
-const valueAt = (row: Row, column: string): unknown => (Object.hasOwn(row, column) ? row[column] : null);
 
 function show(value: unknown): string {
   if (Array.isArray(value) && value.every((item) => typeof item !== 'object' || isExactNumber(item)))
@@ -33,7 +31,7 @@ function dataOf(rows: Row[]): TableData {
     value == null || value === '' ? null : typeof value === 'number' ? value : show(value);
   return {
     columns,
-    rows: rows.map((row) => columns.map((name) => cellOf(valueAt(row, name)))),
+    rows: rows.map((row) => columns.map((name) => cellOf(ownValue(row, name)))),
   };
 }
 
@@ -47,7 +45,7 @@ export function Structured({ label, value, nested }: { label: string; value: unk
     if (headers.length > MOST_COLUMNS) return json();
     const columns = headers.map((header) => ({
       header,
-      cell: (row: Row) => show(valueAt(row, header)),
+      cell: (row: Row) => show(ownValue(row, header)),
       className: 'align-top',
     }));
     return (

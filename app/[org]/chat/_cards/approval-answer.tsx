@@ -5,9 +5,9 @@ import { Form } from '@/app/_components/form';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { Time } from '@/app/_components/time';
 import { api } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { useSubmit } from '@/app/_lib/use-submit';
 import type { ConversationStatus } from '@/lib/host/chat/conversations/views';
+import { allOf } from '@/lib/platform/words';
 import { type Approval, isWarned } from './approval';
 import { ApproveButton } from './approve-button';
 import { NoGrant } from './no-grant';
@@ -76,7 +76,7 @@ export function ApprovalAnswer({
   const needsSecondPerson = own && approval.approvers.length > 0;
   const approve = (more?: Partial<Answer>): unknown => run({ decision: 'approve', reason, ...more });
   const reasonField = needsSecondPerson && (
-    <Field name="reason" label={`Reason for ${formatList(approval.approvers)}`} optional>
+    <Field name="reason" label={`Reason for ${allOf(approval.approvers)}`} optional>
       <Input
         dir="auto"
         autoComplete="off"

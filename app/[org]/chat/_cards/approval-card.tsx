@@ -4,8 +4,8 @@ import { Button } from '@/app/_components/button';
 import { Notice } from '@/app/_components/notice';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { api } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { useSubmit } from '@/app/_lib/use-submit';
+import { allOf } from '@/lib/platform/words';
 import { focusComposer } from '../_state/chat-actions';
 import { type Approval, isWarned } from './approval';
 import { ApprovalAnswer, type Decision } from './approval-answer';
@@ -68,7 +68,7 @@ function Batch({ approvals }: { approvals: Approval[] }): ReactNode {
                 {odd.has(approval.id) && !isWarned(approval) && (
                   <Notice
                     tone="warn"
-                    title={`Unlike most of these, this one goes to ${formatList(odd.get(approval.id) ?? [])}`}
+                    title={`Unlike most of these, this one goes to ${allOf(odd.get(approval.id) ?? [])}`}
                   />
                 )}
                 <ArgumentList card={approval} own />

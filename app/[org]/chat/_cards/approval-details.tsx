@@ -3,9 +3,9 @@ import { Badge, type Tone } from '@/app/_components/badge';
 import { Details } from '@/app/_components/card';
 import { TrustBadge } from '@/app/_components/labels';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatList } from '@/app/_lib/format';
 import type { Effect } from '@/lib/host/policy/levels';
 import type { Reason } from '@/lib/host/policy/reasons';
+import { allOf } from '@/lib/platform/words';
 import { OfferContext, useSentence, useServerName } from '../_state/use-offer';
 import { type Approval, isWarned } from './approval';
 import { ApprovalWarning } from './approval-warning';
@@ -58,7 +58,7 @@ export function ApprovalReasons({ approval }: Props): ReactNode {
   const closes = use(OfferContext).servers?.find(({ slug }) => slug === approval.server)?.closes ?? [];
   const says = (reason: Reason): string =>
     !own && reason.code === 'approvers'
-      ? `The requester has confirmed it, and it needs a second person from ${approval.approvers.length > 1 ? 'each of ' : ''}${formatList(approval.approvers)}.`
+      ? `The requester has confirmed it, and it needs a second person from ${approval.approvers.length > 1 ? 'each of ' : ''}${allOf(approval.approvers)}.`
       : sentence(reason);
   const reasons = new Set(approval.reasons.filter(({ outcome }) => outcome === 'ask').map(says));
   return (
@@ -72,7 +72,7 @@ export function ApprovalReasons({ approval }: Props): ReactNode {
         ['Made by', approval.client && <bdi>{approval.client}</bdi>],
         [
           approval.client ? 'It may hold data from' : 'The chat has read',
-          approval.sources.length > 0 ? formatList(approval.sources.map(nameOf)) : 'Nothing yet',
+          approval.sources.length > 0 ? allOf(approval.sources.map(nameOf)) : 'Nothing yet',
         ],
         ['Runs as', approval.account],
         [
@@ -80,7 +80,7 @@ export function ApprovalReasons({ approval }: Props): ReactNode {
           own &&
             closes.length > 0 &&
             !approval.sources.includes(approval.server) &&
-            `${approval.client ? 'Your clients' : 'This chat'} can no longer use ${formatList(closes.map(nameOf))}.`,
+            `${approval.client ? 'Your clients' : 'This chat'} can no longer use ${allOf(closes.map(nameOf))}.`,
         ],
       ]}
     />

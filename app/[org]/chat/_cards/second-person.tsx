@@ -3,10 +3,10 @@
 import type { ReactNode } from 'react';
 import { Notice } from '@/app/_components/notice';
 import { Time } from '@/app/_components/time';
-import { formatList } from '@/app/_lib/format';
 import { LIVE, useApi } from '@/app/_lib/use-api';
 import type { Approvers } from '@/lib/host/gate/approvals/approvers';
 import type { PendingView } from '@/lib/host/gate/card';
+import { allOf } from '@/lib/platform/words';
 import type { Approval } from './approval';
 
 /** Whom the person's own calls wait for, or will. Calls that need the same groups share one notice. */
@@ -27,7 +27,7 @@ function Waiting({
   const unstaffed = data?.unstaffed.filter((name) => (group ?? name) === name) ?? [];
   if (unstaffed.length > 0) {
     return (
-      <Notice tone="warn" title={`Nobody else in ${formatList(unstaffed)} can approve this`}>
+      <Notice tone="warn" title={`Nobody else in ${allOf(unstaffed)} can approve this`}>
         It cannot run until an admin adds someone to {unstaffed.length > 1 ? 'those groups' : 'that group'}. It expires{' '}
         <Time value={expiresAt} />.
       </Notice>

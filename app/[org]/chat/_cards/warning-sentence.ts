@@ -1,6 +1,6 @@
-import { formatList } from '@/app/_lib/format';
 import type { ApprovalCard, CardWarning } from '@/lib/host/gate/card';
 import { kindsInWords } from '@/lib/host/policy/detectors';
+import { allOf } from '@/lib/platform/words';
 
 type Warned = Pick<ApprovalCard, 'sources' | 'effect'> & { warnings: CardWarning[]; client?: string };
 
@@ -24,9 +24,9 @@ export function warningSentence(
   const origins = [...new Set(planted?.destinations?.flatMap(({ source }) => source ?? []))];
   const others = sources.filter((source) => !origins.includes(source));
   const read = (others.length > 0 ? others : sources).map(nameOf);
-  const data = read.length > 0 ? `data from ${formatList(read)}` : `text from ${client ? 'the client' : 'this chat'}`;
+  const data = read.length > 0 ? `data from ${allOf(read)}` : `text from ${client ? 'the client' : 'this chat'}`;
   const address = `${outside ? 'an outside' : 'an'} ${effect === 'fetch' ? 'web ' : ''}address`;
-  const from = planted && `that came from text in ${formatList(origins.map(nameOf))}`;
+  const from = planted && `that came from text in ${allOf(origins.map(nameOf))}`;
   // What the person typed into a client is not known.
   const whose = client ? from : from ? `${from}, and not from ${you}` : `that ${you} did not type`;
   return joined(`This can send ${data} to ${joined(address, whose)}.`, holds, unasked && `${unasked} it.`);

@@ -7,8 +7,8 @@ import { DataBadge, TrustBadge } from '@/app/_components/labels';
 import { Loaded } from '@/app/_components/loaded';
 import { attempt } from '@/app/_components/toast';
 import { connectAccount } from '@/app/_lib/connect-account';
-import { formatList } from '@/app/_lib/format';
 import type { MyServer } from '@/lib/host/servers/mine';
+import { allOf } from '@/lib/platform/words';
 import { type Absent, choosableIn, OfferContext, useServerName, useServers } from '../_state/use-offer';
 import type { PickerProps } from './server-picker';
 
@@ -38,7 +38,7 @@ function Standing({ server }: { server: MyServer }): ReactNode {
       )}
       {server.closes.length > 0 && (
         <p className="w-full text-xs text-warn">
-          Once this chat reads from it, the chat can no longer use {formatList(server.closes.map(nameOf))}.
+          Once this chat reads from it, the chat can no longer use {allOf(server.closes.map(nameOf))}.
         </p>
       )}
     </>

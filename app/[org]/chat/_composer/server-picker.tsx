@@ -3,7 +3,7 @@ import { lazy, type ReactNode, Suspense, use } from 'react';
 import { Button } from '@/app/_components/button';
 import { Loading } from '@/app/_components/loaded';
 import { Popover } from '@/app/_components/popover';
-import { plural } from '@/app/_lib/format';
+import { plural } from '@/lib/platform/words';
 import { type Choices, OfferContext } from '../_state/use-offer';
 
 const ServerList = lazy(() => import('./server-list').then(({ ServerList }) => ({ default: ServerList })));

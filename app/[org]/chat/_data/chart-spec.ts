@@ -1,8 +1,8 @@
-import { formatNumber } from '@/app/_lib/format';
 import type { MessageView } from '@/lib/host/chat/conversations/views';
 import type { QueryResult } from '@/lib/host/chat/tables/query-data';
 import type { Cell } from '@/lib/host/chat/tables/table';
 import { isRecord } from '@/lib/platform/json';
+import { formatNumber } from '@/lib/platform/words';
 import type { TableData } from './download-table';
 
 // A chart is a type, a title and a table. Nothing else in what the model wrote is looked at.

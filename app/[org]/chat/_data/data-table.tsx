@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Table } from '@/app/_components/table';
-import { formatNumber } from '@/app/_lib/format';
 import { type Cell, uniqueNames } from '@/lib/host/chat/tables/table';
+import { formatNumber } from '@/lib/platform/words';
 import { DownloadTable, type TableData } from './download-table';
 
 const MOST_ROWS = 200;

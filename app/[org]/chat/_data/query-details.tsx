@@ -1,8 +1,8 @@
 import { type ReactNode, use } from 'react';
 import { CodeBlock } from '@/app/_components/code';
-import { formatList } from '@/app/_lib/format';
 import type { CallView } from '@/lib/host/chat/conversations/views';
 import type { QueryResult } from '@/lib/host/chat/tables/query-data';
+import { allOf } from '@/lib/platform/words';
 import { useServerName } from '../_state/use-offer';
 import { DataTable } from './data-table';
 import { ShownContext } from './shown-context';
@@ -18,7 +18,7 @@ export function QueryDetails({ call, result }: { call: CallView; result: QueryRe
       <CodeBlock label="SQL" text={String(call.arguments.sql)} />
       {read.length > 0 && (
         <p className="text-muted wrap-anywhere">
-          It read {formatList(read.map(({ table, source }) => `${table}, from ${nameOf(source)}`))}.
+          It read {allOf(read.map(({ table, source }) => `${table}, from ${nameOf(source)}`))}.
         </p>
       )}
       {rows.length > 0 || more ? (

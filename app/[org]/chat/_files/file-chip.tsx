@@ -5,9 +5,10 @@ import { IconButton } from '@/app/_components/button';
 import { Dialog } from '@/app/_components/dialog';
 import { Loaded } from '@/app/_components/loaded';
 import { apiUrl, withQuery } from '@/app/_lib/api';
-import { formatBytes, plural } from '@/app/_lib/format';
+import { formatBytes } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import type { Preview } from '@/lib/host/chat/files/preview';
+import { plural } from '@/lib/platform/words';
 import { OfferContext } from '../_state/use-offer';
 import { FilePreview } from './file-preview';
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { CodeBlock } from '@/app/_components/code';
 import { Notice } from '@/app/_components/notice';
-import { formatNumber, plural } from '@/app/_lib/format';
 import { withoutAdminHints } from '@/app/_lib/screen-words';
 import type { Preview } from '@/lib/host/chat/files/preview';
+import { formatNumber, plural } from '@/lib/platform/words';
 
 const Part = ({ title, children }: { title: string; children: ReactNode }): ReactNode => (
   <section className="flex flex-col gap-1.5 text-sm wrap-anywhere">

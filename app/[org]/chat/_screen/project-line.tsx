@@ -3,10 +3,10 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Notice } from '@/app/_components/notice';
 import type { ApiProblem } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ProjectView } from '@/lib/host/chat/projects/read';
+import { allOf } from '@/lib/platform/words';
 
 type Found = { project: ProjectView | undefined; problem: ApiProblem | undefined; isGone: boolean };
 
@@ -24,7 +24,7 @@ export function ProjectLacks({ project: { lacks } }: { project: ProjectView }): 
   if (lacks.servers.length === 0 && !lacks.model) return null;
   return (
     <Notice tone="warn" title="You cannot use all of this project">
-      {lacks.servers.length > 0 && `Your chats in it go without ${formatList(lacks.servers)}. `}
+      {lacks.servers.length > 0 && `Your chats in it go without ${allOf(lacks.servers)}. `}
       {lacks.model && `They start with your default model, and not ${lacks.model}. `}
       Ask an admin if you need more.
     </Notice>

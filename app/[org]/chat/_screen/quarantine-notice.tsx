@@ -2,8 +2,8 @@ import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/app/_components/button';
 import { Notice } from '@/app/_components/notice';
-import { formatList } from '@/app/_lib/format';
 import type { MessageView } from '@/lib/host/chat/conversations/views';
+import { allOf } from '@/lib/platform/words';
 import type { ChatActions } from '../_state/chat-actions';
 import { useServerName } from '../_state/use-offer';
 
@@ -16,7 +16,7 @@ export function QuarantineNotice({ actions, messages }: { actions: ChatActions; 
   return (
     <Notice
       tone="danger"
-      title={`An admin has quarantined ${formatList(quarantined.map(({ server }) => nameOf(server)))}`}
+      title={`An admin has quarantined ${allOf(quarantined.map(({ server }) => nameOf(server)))}`}
       action={
         <Button size="sm" icon={Undo2} disabled={actions.running} onClick={branch}>
           Branch from before

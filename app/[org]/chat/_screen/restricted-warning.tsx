@@ -1,14 +1,14 @@
 import { Lock } from 'lucide-react';
 import { type ReactNode, use } from 'react';
-import { formatList } from '@/app/_lib/format';
 import type { SourceView } from '@/lib/host/chat/conversations/views';
+import { allOf } from '@/lib/platform/words';
 import { OfferContext, useServerName } from '../_state/use-offer';
 
 const MOST_NAMED = 3;
 
 function names(all: string[]): string {
   const rest = all.length - MOST_NAMED;
-  return formatList(rest > 1 ? [...all.slice(0, MOST_NAMED), `${rest} others`] : all);
+  return allOf(rest > 1 ? [...all.slice(0, MOST_NAMED), `${rest} others`] : all);
 }
 
 /** Says, before it happens, that reading restricted data will close other servers off for this chat. */

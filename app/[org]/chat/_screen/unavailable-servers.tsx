@@ -1,6 +1,6 @@
 import { CirclePause } from 'lucide-react';
 import { type ReactNode, use } from 'react';
-import { formatList } from '@/app/_lib/format';
+import { allOf } from '@/lib/platform/words';
 import { type Absent, OfferContext } from '../_state/use-offer';
 
 const SAYS: Record<Absent['reason'], (names: string) => string> = {
@@ -14,7 +14,7 @@ export function UnavailableServers({ chosen }: { chosen: string[] | null }): Rea
   const absent = (use(OfferContext).absent ?? []).filter(({ slug }) => chosen?.includes(slug) ?? true);
   const sentences = Object.entries(SAYS).flatMap(([why, says]) => {
     const names = absent.filter(({ reason }) => reason === why).map(({ name }) => name);
-    return names.length > 0 ? [says(formatList(names))] : [];
+    return names.length > 0 ? [says(allOf(names))] : [];
   });
   if (sentences.length === 0) return null;
   return (

@@ -11,11 +11,11 @@ import { Notice } from '@/app/_components/notice';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { Time } from '@/app/_components/time';
 import { type ApiProblem, api, apiUrl } from '@/app/_lib/api';
-import { formatList, plural } from '@/app/_lib/format';
 import { sendOnce } from '@/app/_lib/send-once';
 import { queryDefaults, useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { OwnShare, Reach } from '@/lib/host/chat/shares/manage';
+import { allOf, nameSomeOf, plural } from '@/lib/platform/words';
 import { type People, PeoplePicker } from './people-picker';
 
 const NOBODY: People = { members: [], groups: [] };
@@ -30,15 +30,12 @@ function ReachNotices({
   return (
     <div role="status" className="flex flex-col gap-2 empty:hidden">
       {ownAccounts.length > 0 && (
-        <Notice tone="warn" title={`This chat read ${formatList(ownAccounts)} through a personal account`}>
+        <Notice tone="warn" title={`This chat read ${allOf(ownAccounts)} through a personal account`}>
           Readers will see what that account saw, even if their own could not.
         </Notice>
       )}
       {leftOut.map(({ why, count, members }) => (
-        <Notice
-          key={why}
-          title={`Left out: ${formatList(count > members.length ? [...members, `${count - members.length} more`] : members)}`}
-        >
+        <Notice key={why} title={`Left out: ${nameSomeOf(members, count)}`}>
           {why}
         </Notice>
       ))}
@@ -110,9 +107,7 @@ export function ShareDialog({ id, title, onClose }: { id: string; title: string;
                 className="border-t pt-4"
               >
                 {items.map((share) => {
-                  const audience = share.everyone
-                    ? 'everyone'
-                    : formatList([...share.groups, ...share.members]) || 'nobody';
+                  const audience = share.everyone ? 'everyone' : allOf([...share.groups, ...share.members]) || 'nobody';
                   return (
                     <div key={share.id} className="flex flex-col gap-1.5">
                       <div className="flex items-center justify-between gap-3 text-sm">

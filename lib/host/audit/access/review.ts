@@ -1,17 +1,18 @@
 import { createHash } from 'node:crypto';
-import { desc, isNull, lt } from 'drizzle-orm';
+import { desc, isNull } from 'drizzle-orm';
 import { z } from 'zod';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { accessReviews, type ReviewedPerson } from '@/db/schema/access-reviews';
 import { groups, members } from '@/db/schema/accounts';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
 import { lineOfText } from '@/lib/host/base/line-of-text';
-import { IdPageQuery, type Page, pageOf } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page } from '@/lib/host/base/paging';
 import { currentPolicy, policyAt } from '@/lib/host/base/policy-in-force';
 import { record } from '@/lib/host/base/record/record';
 import { emailOf } from '@/lib/host/identity/members/email-of';
 import { lockMembership } from '@/lib/host/identity/members/guards';
 import type { Policy } from '@/lib/host/policy/compile';
+import { changesSomething, type Effect } from '@/lib/host/policy/levels';
 import { conflict, parse } from '@/lib/platform/errors';
 import { sealAll } from '../chain/seal';
 import { type Changes, changesBetween, type Snapshot } from './changes';
@@ -78,7 +79,7 @@ function countsOf(open: Open[]): Counts {
   let counts = counted.get(open);
   if (!counts) {
     const tools = open.filter(({ kind }) => kind === 'tool');
-    const writes = tools.filter(({ effect }) => effect === 'write' || effect === 'destructive');
+    const writes = tools.filter(({ effect }) => changesSomething(effect as Effect));
     counts = {
       tools: tools.length,
       writes: writes.length,
@@ -175,14 +176,6 @@ export async function signOffAccess(actor: Actor, input: unknown): Promise<SignO
 
 export async function listSignOffs(actor: Actor, query: unknown): Promise<Page<SignOff>> {
   authorise(actor, 'console:read');
-  const { cursor, limit } = parse(IdPageQuery, query);
-  const rows = await inOrg(actor.orgId, (tx) =>
-    tx
-      .select(signOffView)
-      .from(accessReviews)
-      .where(cursor ? lt(id, cursor) : undefined)
-      .orderBy(desc(id))
-      .limit(limit + 1),
-  );
-  return pageOf(rows, limit, (last) => last.id);
+  const page = parse(IdPageQuery, query);
+  return inOrg(actor.orgId, (tx) => newestFirst(tx.select(signOffView).from(accessReviews), id, page));
 }

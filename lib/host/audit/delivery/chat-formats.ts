@@ -1,4 +1,4 @@
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
 
 /** Slack refuses a section of more than 3,000 characters, and a refused message would block the ones behind it. */
 const LONGEST_SLACK_TEXT = 2900;

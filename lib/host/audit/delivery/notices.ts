@@ -5,7 +5,7 @@ import { auditEvents } from '@/db/schema/audit';
 import type { EventRow } from '@/lib/host/base/record/envelope';
 import { argumentLines, callInWords, findCards } from '@/lib/host/notices/card-facts';
 import { CLIENT } from '@/lib/host/policy/levels';
-import { allOf } from '@/lib/platform/word-lists';
+import { allOf } from '@/lib/platform/words';
 import type { Notice } from './chat-formats';
 import type { Webhook } from './messages';
 

@@ -1,7 +1,8 @@
 import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider';
 import type { OfferedTool } from '@/lib/host/servers/catalog/offer';
-import { clip, estimateTokens } from '@/lib/models/text';
+import { estimateTokens } from '@/lib/models/tokens';
 import type { ToolRef } from '@/lib/models/tool-names';
+import { clip } from '@/lib/platform/clip';
 import type { HistoryCall } from './history';
 import { searchToolsDefinition, toolsFoundBy } from './host-tools';
 import { ToolTable } from './tool-table';

@@ -3,7 +3,7 @@ import type { Standing } from '@/lib/host/base/access/standing';
 import type { ModelEntry } from '@/lib/host/models/load';
 import { requestModel } from '@/lib/host/models/request';
 import { priced, type Usage } from '@/lib/host/models/usage/usage';
-import { wellFormed } from '@/lib/models/text';
+import { wellFormed } from '@/lib/platform/clip';
 import { type Problem, problem } from '@/lib/platform/errors';
 import { forMember } from './for-member';
 

@@ -1,7 +1,8 @@
 import { eq } from 'drizzle-orm';
 import { inOrg } from '@/db/in-org';
 import { summaries } from '@/db/schema/summaries';
-import { clip, estimateTokens } from '@/lib/models/text';
+import { estimateTokens } from '@/lib/models/tokens';
+import { clip } from '@/lib/platform/clip';
 import { timeSlices } from '@/lib/platform/time-slices';
 import { describeTables } from '../tables/describe';
 import type { HistoryEntry, HistoryPart } from './history';

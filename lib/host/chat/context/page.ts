@@ -1,4 +1,4 @@
-import { wellFormed } from '@/lib/models/text';
+import { wellFormed } from '@/lib/platform/clip';
 import type { Report } from '../files/report';
 
 export const LONGEST_PAGE = 50_000;

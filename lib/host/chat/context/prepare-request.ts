@@ -3,7 +3,7 @@ import type { ModelRequest } from '@/lib/host/models/request';
 import type { OfferedTool } from '@/lib/host/servers/catalog/offer';
 import { digest } from '@/lib/models/digest';
 import { isClaude } from '@/lib/models/providers';
-import { estimateTokens } from '@/lib/models/text';
+import { estimateTokens } from '@/lib/models/tokens';
 import { queryDataDefinition } from '../tables/query-data';
 import { buildMessages } from './build-messages';
 import { chooseTools } from './choose-tools';

@@ -1,8 +1,8 @@
 import { toOriginal } from '@/lib/models/argument-names';
 import type { Draft, ProposedCall } from '@/lib/models/draft';
 import { parseArguments } from '@/lib/models/parse-arguments';
-import { clip } from '@/lib/models/text';
 import { guessTool } from '@/lib/models/tool-names';
+import { clip } from '@/lib/platform/clip';
 import type { AnswerCall, HistoryEntry, ModelAnswer } from './history';
 import { hostToolNames, serverLinking } from './host-tools';
 import type { ToolTable } from './tool-table';

@@ -1,6 +1,7 @@
 import type { CallResult } from '@/lib/client/requests';
 import type { ModelEntry } from '@/lib/host/models/load';
-import { clip, estimateTokens, tokensPerImage, wellFormed } from '@/lib/models/text';
+import { estimateTokens, tokensPerImage } from '@/lib/models/tokens';
+import { clip, wellFormed } from '@/lib/platform/clip';
 import { stringifyJson } from '@/lib/platform/json';
 import { formFor, tokensPerPdfPage } from '../attachments/form';
 import type { LoadedFile } from '../attachments/load';

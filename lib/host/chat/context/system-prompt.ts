@@ -1,5 +1,5 @@
 import type { UnavailableServer } from '@/lib/host/servers/catalog/unavailable';
-import { clip, wellFormed } from '@/lib/models/text';
+import { clip, wellFormed } from '@/lib/platform/clip';
 import type { ProjectBrief } from './history';
 
 export type ServerInstructions = { server: string; text: string };

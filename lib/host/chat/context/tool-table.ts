@@ -4,8 +4,9 @@ import type { OfferedTool } from '@/lib/host/servers/catalog/offer';
 import { type Aliases, withValidArgumentNames } from '@/lib/models/argument-names';
 import { digest } from '@/lib/models/digest';
 import { simplifySchema } from '@/lib/models/simplify-schema';
-import { estimateTokens, wellFormed } from '@/lib/models/text';
+import { estimateTokens } from '@/lib/models/tokens';
 import { ToolNames } from '@/lib/models/tool-names';
+import { wellFormed } from '@/lib/platform/clip';
 
 /** A tool as the model is shown it. `mark` changes whenever the definition does. */
 type ShownTool = { definition: LanguageModelV3FunctionTool; aliases: Aliases; tokens: number; mark: string };

@@ -1,4 +1,3 @@
-import { inOrg } from '@/db/in-org';
 import type { CallResult } from '@/lib/client/requests';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
 import { contentOf } from '@/lib/host/gate/result-content';
@@ -7,7 +6,7 @@ import { addsToText } from '../context/result-text';
 import { loadContent, loadWholeResult, type Place } from './content';
 import { asCode, plain, withoutImages } from './markdown-text';
 import type { Message, StoredCall } from './stored';
-import { findConversation, loadThread, ownConversation } from './thread';
+import { ownThread } from './thread';
 
 function outputOf(result: CallResult | null | undefined): string[] {
   const blocks = (result?.content ?? []).flatMap((block) => {
@@ -47,9 +46,7 @@ export async function exportConversation(
   id: string,
 ): Promise<{ name: string; chunks: AsyncIterable<Uint8Array> }> {
   authorise(actor, 'chat');
-  const { conversation, path } = await inOrg(actor.orgId, async (tx) =>
-    loadThread(tx, await ownConversation(tx, actor, id, findConversation)),
-  );
+  const { conversation, path } = await ownThread(actor, id);
   const place = { orgId: actor.orgId, conversationId: conversation.id };
   await loadContent(place, path);
   const name = conversation.title ?? 'Conversation';

@@ -1,5 +1,6 @@
 import { and, eq, getTableColumns, isNull, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import type { Tx } from '@/db/in-org';
+import { inOrg } from '@/db/in-org';
 import { calls } from '@/db/schema/calls';
 import { conversations, messages } from '@/db/schema/conversations';
 import { given, statement } from '@/db/statement';
@@ -111,3 +112,6 @@ export function pathTo(all: Map<string, Message>, leafId: string | null): Messag
 export function modelOf({ conversation, messages }: Thread): string | null {
   return conversation.model ?? [...messages.values()].findLast(({ model }) => model !== null)?.model ?? null;
 }
+
+export const ownThread = (actor: Actor, id: string): Promise<Thread> =>
+  inOrg(actor.orgId, async (tx) => loadThread(tx, await ownConversation(tx, actor, id, findConversation)));

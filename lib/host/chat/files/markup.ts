@@ -1,4 +1,4 @@
-import { counted } from '../tables/table';
+import { plural } from '@/lib/platform/words';
 import type { FileNotice } from './report';
 
 // Every kind of document becomes the same Markdown-like text.
@@ -68,7 +68,7 @@ export function noticesIn(text: string): FileNotice[] {
     });
   if (pictures > 0)
     notices.push({
-      label: `${counted(pictures, 'picture')} not read`,
+      label: `${plural(pictures, 'picture')} not read`,
       text: `Pictures and embedded objects inside a file are not read, and this one has ${pictures}.`,
     });
   return notices;

@@ -12,10 +12,11 @@ import { findAttachment } from '../attachments/stored';
 import { isLeftToQueries, pageLength } from '../context/page';
 import { carriesResultImages } from '../context/result-text';
 import { loadContent } from '../conversations/content';
+import { findCall } from '../conversations/find-call';
 import { presentResult } from '../conversations/present-result';
 import type { Thread } from '../conversations/thread';
+import { ownThread } from '../conversations/thread';
 import type { TableFacts } from '../tables/table';
-import { findCall, ownThread } from './find-call';
 import { EMPTY_REPORT, type FileNotice, noticesOf, type Report } from './report';
 
 /** How a model reads a file, for the person to check. `start` is the start of its text. */

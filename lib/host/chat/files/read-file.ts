@@ -1,4 +1,4 @@
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
 import { invalid, isProblem, problem } from '@/lib/platform/errors';
 import { limits, overLimit } from '@/lib/platform/limits';
 import { factsOf } from '../tables/describe';

@@ -1,4 +1,5 @@
-import { counted, type Table, type TableFacts } from '../tables/table';
+import { plural } from '@/lib/platform/words';
+import type { Table, TableFacts } from '../tables/table';
 
 /** Something that the person and the model must know of how a file was read. `label` is short enough for a chip. */
 export type FileNotice = { label: string; text: string };
@@ -32,7 +33,7 @@ export function scannedNotice({ scanned = [] }: Contents): FileNotice | undefine
   if (scanned.length === 0) return undefined;
   const list = scanned.slice(0, 30).join(', ') + (scanned.length > 30 ? ' and more' : '');
   const which = scanned.length === 1 ? `Page ${list} has no text, and was` : `Pages ${list} have no text, and were`;
-  return { label: `${counted(scanned.length, 'page')} skipped`, text: `${which} skipped as scanned or blank.` };
+  return { label: `${plural(scanned.length, 'page')} skipped`, text: `${which} skipped as scanned or blank.` };
 }
 
 /** What holds whenever the file goes to a model as text. */

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, lt, ne, or, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, ne, or, type SQL } from 'drizzle-orm';
 import { inOrg, only, type Tx } from '@/db/in-org';
 import { members } from '@/db/schema/accounts';
 import { attachments } from '@/db/schema/attachments';
@@ -6,20 +6,20 @@ import { shares } from '@/db/schema/shares';
 import type { CallResult } from '@/lib/client/requests';
 import { type Actor, authorise } from '@/lib/host/base/access/actor';
 import { loadStanding } from '@/lib/host/base/access/standing';
-import { IdPageQuery, type Page, pageOf, parseId } from '@/lib/host/base/paging';
+import { IdPageQuery, newestFirst, type Page, parseId } from '@/lib/host/base/paging';
 import { record } from '@/lib/host/base/record/record';
 import { type Rules, rulesFor } from '@/lib/host/gate/rules';
 import { forbidden, notFound, parse } from '@/lib/platform/errors';
 import type { ServedFile } from '@/lib/platform/file-response';
 import { serveAttachment } from '../attachments/download';
 import { loadContent } from '../conversations/content';
+import { findCall } from '../conversations/find-call';
 import { presentMessages, presentSources } from '../conversations/present';
 import { resultFile } from '../conversations/read';
 import { sourcesIn } from '../conversations/reading';
 import type { Message, StoredCall } from '../conversations/stored';
 import { findConversation, loadThread, pathTo, type Thread } from '../conversations/thread';
 import type { MessageView, PartView, SourceView } from '../conversations/views';
-import { findCall } from '../files/find-call';
 import { type Preview, previewAmong, previewResultIn } from '../files/preview';
 import { queryResultIn } from '../tables/download';
 import { quarantineRefusal, refusalsFor, requireSharing, type Share, sharedWith, sharingIsOn } from './access';
@@ -161,22 +161,19 @@ export async function previewSharedAttachment(
 /** What colleagues have shared with this person. A title is part of its chat, so one that would refuse is not listed. */
 export async function listShares(actor: Actor, query: unknown): Promise<Page<ShareSummary> & { sharing: boolean }> {
   authorise(actor, 'chat');
-  const { cursor, limit } = parse(IdPageQuery, query);
+  const page = parse(IdPageQuery, query);
   return inOrg(actor.orgId, async (tx) => {
     if (!(await sharingIsOn(tx))) return { items: [], next: null, sharing: false };
     const rules = await rulesFor(tx, await loadStanding(tx, actor.memberId));
     const { id, title, createdAt, memberId, reads } = shares;
-    const rows = await tx
+    const all = tx
       .select({ id, title, createdAt, memberId, reads, author: members.email })
       .from(shares)
-      .innerJoin(members, eq(members.id, memberId))
-      .where(and(ne(memberId, actor.memberId), sharedWith(rules.standing), cursor ? lt(id, cursor) : undefined))
-      .orderBy(desc(id))
-      .limit(limit + 1);
-    const page = pageOf(rows, limit, (last) => last.id);
+      .innerJoin(members, eq(members.id, memberId));
+    const found = await newestFirst(all, id, page, and(ne(memberId, actor.memberId), sharedWith(rules.standing)));
     const items: ShareSummary[] = [];
-    for (const { memberId, reads, ...summary } of page.items)
+    for (const { memberId, reads, ...summary } of found.items)
       if (await mayRead(tx, rules, { memberId, reads: reads as Share['reads'] })) items.push(summary);
-    return { items, next: page.next, sharing: true };
+    return { items, next: found.next, sharing: true };
   });
 }

@@ -1,7 +1,8 @@
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
+import { plural } from '@/lib/platform/words';
 import { type DateOrder, readDate } from './dates';
 import { type Amount, type DecimalMark, isCode, readAmount } from './numbers';
-import { type Cell, type ColumnType, counted } from './table';
+import type { Cell, ColumnType } from './table';
 
 // A column is read as a whole, since one value such as 1.234 or 01/02/2024 does not say how to read it.
 
@@ -60,12 +61,12 @@ function oddNote({ cells, rowNumber }: Reading, odd: number[], what: string): st
   const [first] = odd;
   const marks = matching(cells, MISSING);
   const blanks =
-    marks.length > 0 ? [`has ${counted(marks.length, 'mark')} such as “${marks[0]}”, read as no value.`] : [];
+    marks.length > 0 ? [`has ${plural(marks.length, 'mark')} such as “${marks[0]}”, read as no value.`] : [];
   if (first === undefined) return blanks;
   const example = `“${clip(String(cells[first]), 40)}” in row ${rowNumber(first)}`;
   return [
     ...blanks,
-    `has ${counted(odd.length, 'value')} that cannot be read as ${what} and stayed text, such as ${example}.`,
+    `has ${plural(odd.length, 'value')} that cannot be read as ${what} and stayed text, such as ${example}.`,
   ];
 }
 

@@ -1,6 +1,7 @@
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
+import { plural } from '@/lib/platform/words';
 import type { BranchTable } from './branch-tables';
-import { counted, type Table, type TableFacts } from './table';
+import type { Table, TableFacts } from './table';
 
 const COLUMNS_SHOWN = 100;
 const NOTES_SHOWN = 12;
@@ -15,7 +16,7 @@ export function factsOf({ rows, ...table }: Table): TableFacts {
 }
 
 const andMore = (count: number, thing: string): string[] =>
-  count > 0 ? [`and ${counted(count, `more ${thing}`)}`] : [];
+  count > 0 ? [`and ${plural(count, `more ${thing}`)}`] : [];
 
 /** One line: a table's name, size, columns and types. */
 export function outlineOf({ name, part, hidden, rowCount, columns }: BranchTable): string {

@@ -2,10 +2,11 @@ import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider';
 import type { CallResult } from '@/lib/client/requests';
 import { explanation } from '@/lib/host/gate/call';
 import { digest } from '@/lib/models/digest';
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
 import { isProblem } from '@/lib/platform/errors';
 import { limits, overLimit } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
+import { plural } from '@/lib/platform/words';
 import { readWhole } from '../attachments/chunks';
 import { attachmentKey, loadReports } from '../attachments/reports';
 import type { AnswerCall, HistoryEntry } from '../context/history';
@@ -16,7 +17,6 @@ import { type BranchTable, tablesIn } from './branch-tables';
 import { outlineOf } from './describe';
 import { onQueryThread } from './query-thread';
 import type { Packed, Rows } from './run-sql';
-import { counted } from './table';
 
 /** A query's structured result. A chart names it by `id`. `read` has each table that it names, with its source. */
 export type QueryResult = Rows & { id: string; read: { table: string; source: string }[]; tablesMark: string };
@@ -86,8 +86,8 @@ function resultOf(found: Rows, sql: string, named: BranchTable[]): CallResult {
   const { columns, rows, more } = found;
   const id = `q_${digest(JSON.stringify([sql, found]), 6)}`;
   const size = more
-    ? `Only the first ${counted(rows.length, 'row')} fit here. Group or filter, shorten long texts with substr, or go on with OFFSET.`
-    : `${counted(rows.length, 'row')}.`;
+    ? `Only the first ${plural(rows.length, 'row')} fit here. Group or filter, shorten long texts with substr, or go on with OFFSET.`
+    : `${plural(rows.length, 'row')}.`;
   const text = [`Result ${id}. ${size}`, ...[columns, ...rows].map((row) => JSON.stringify(row))].join('\n');
   const read = named.map(({ name, source }) => ({ table: name, source }));
   return {

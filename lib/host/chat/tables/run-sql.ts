@@ -1,5 +1,5 @@
 import type { Database, SqlJsStatic, SqlValue, Statement } from 'sql.js';
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
 import { invalid, isProblem } from '@/lib/platform/errors';
 import { limits, overLimit } from '@/lib/platform/limits';
 import { quoted, sqlite } from './sqlite';

@@ -1,8 +1,9 @@
-import { clip } from '@/lib/models/text';
+import { clip } from '@/lib/platform/clip';
+import { plural } from '@/lib/platform/words';
 import { type Habits, habitsOf, typeColumn } from './column';
 import { readDate } from './dates';
 import { readAmount } from './numbers';
-import { type Cell, type Column, counted, type Grid, type GridRow, type Table, uniqueNames } from './table';
+import { type Cell, type Column, type Grid, type GridRow, type Table, uniqueNames } from './table';
 
 const ROWS_SAMPLED = 200;
 const MOST_ABOVE_HEADER = 20;
@@ -131,12 +132,12 @@ export function shapeTable(grid: Grid): Table | undefined {
     at > 0 && `Above the table, and not in it: ${quoted(grid.rows.slice(0, at))}.`,
     headless && 'No header was found, so the columns are numbered.',
     units.length > 0 && `Under the header, and not in the table: ${quoted(units)}.`,
-    repeats > 0 && `The header is repeated in ${counted(repeats, 'row')}, left out.`,
+    repeats > 0 && `The header is repeated in ${plural(repeats, 'row')}, left out.`,
     footer.length > 0 && `Below the table, and not in it: ${quoted(footer)}.`,
     totals[0] &&
-      `It includes ${counted(totals.length, 'row')} that may be a total of others, such as row ${totals[0].number}.`,
+      `It includes ${plural(totals.length, 'row')} that may be a total of others, such as row ${totals[0].number}.`,
     longer[0] &&
-      `It has more cells than the header in ${counted(longer.length, 'row')}, such as row ${longer[0].number}.`,
+      `It has more cells than the header in ${plural(longer.length, 'row')}, such as row ${longer[0].number}.`,
   ];
   return tableOf(
     grid,

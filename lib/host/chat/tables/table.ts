@@ -24,9 +24,6 @@ export type TableFacts = Omit<Table, 'rows'> & { rowCount: number; sample: Cell[
 /** SQLite's own limit, less one for the column that marks hidden rows. */
 export const MOST_COLUMNS = 1_999;
 
-export const counted = (count: number, thing: string): string =>
-  `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
-
 /** Makes each name unlike those before it, whatever their letter case, as SQL needs. */
 export function uniqueNames(): (name: string) => string {
   const uses = new Map<string, number>();

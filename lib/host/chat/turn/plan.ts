@@ -11,7 +11,7 @@ import { UPLOAD } from '@/lib/host/policy/levels';
 import type { OfferedTool } from '@/lib/host/servers/catalog/offer';
 import { toOriginal } from '@/lib/models/argument-names';
 import { parseArguments } from '@/lib/models/parse-arguments';
-import { wellFormed } from '@/lib/models/text';
+import { wellFormed } from '@/lib/platform/clip';
 import { limits } from '@/lib/platform/limits';
 import { log } from '@/lib/platform/log';
 import { ToolTable } from '../context/tool-table';

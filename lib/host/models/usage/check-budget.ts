@@ -3,7 +3,7 @@ import { only, type Tx } from '@/db/in-org';
 import { spending } from '@/db/schema/usage';
 import type { Standing } from '@/lib/host/base/access/standing';
 import { conflict } from '@/lib/platform/errors';
-import { anyOf } from '@/lib/platform/word-lists';
+import { anyOf } from '@/lib/platform/words';
 import { type ModelEntry, modelsAt, usableModels } from '../load';
 import { nextMonth, thisMonth } from './calendar';
 import { formatMoney } from './money';

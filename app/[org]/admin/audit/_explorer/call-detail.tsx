@@ -9,13 +9,13 @@ import { DecisionBadge } from '@/app/_components/labels';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { Time } from '@/app/_components/time';
 import { api, withQuery } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { useSubmit } from '@/app/_lib/use-submit';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { EventView } from '@/lib/host/audit/find/view';
 import type { DecidedPayload } from '@/lib/host/audit/payloads/call-payloads';
 import type { OpenedPayload } from '@/lib/host/audit/payloads/open';
 import { CLIENT, type Outcome } from '@/lib/host/policy/levels';
+import { allOf } from '@/lib/platform/words';
 import { OutcomeBadge } from '../_shared/outcome-badge';
 import { VerdictBadge } from '../_shared/verdicts';
 import { actorName } from '../_shared/wording';
@@ -40,7 +40,7 @@ export function CallDetail({ decided, timeline }: { decided: EventView; timeline
   const outcome = timeline.findLast(({ type }) => type === 'call.finished' || type === 'call.withdrawn')?.outcome;
   const answeredBy = (answer: string): string => {
     const answers = timeline.filter(({ type, outcome }) => type === 'approval.answered' && outcome === answer);
-    return formatList([...new Set(answers.map(actorName))]);
+    return allOf([...new Set(answers.map(actorName))]);
   };
   const opened = payloads?.[id];
   const { account, facts }: DecidedPayload = opened?.state === 'open' ? opened.payload : {};
@@ -71,10 +71,10 @@ export function CallDetail({ decided, timeline }: { decided: EventView; timeline
           [
             'After reading',
             sources.length > 0
-              ? formatList(sources.map((source) => (source === CLIENT ? 'whatever the client holds' : source)))
+              ? allOf(sources.map((source) => (source === CLIENT ? 'whatever the client holds' : source)))
               : 'Nothing',
           ],
-          ['Tools on offer from', formatList(offered)],
+          ['Tools on offer from', allOf(offered)],
           ['Policy', policyRevision ? `Revision ${policyRevision}` : 'None was published'],
           [
             'With what was on trial',

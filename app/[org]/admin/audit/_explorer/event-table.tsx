@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { type Column, Table } from '@/app/_components/table';
 import { Time } from '@/app/_components/time';
-import { formatList } from '@/app/_lib/format';
 import type { EventView } from '@/lib/host/audit/find/view';
+import { allOf } from '@/lib/platform/words';
 import { OutcomeBadge } from '../_shared/outcome-badge';
 import { Target } from '../_shared/target';
 import { VerdictBadge } from '../_shared/verdicts';
@@ -67,5 +67,5 @@ export function EventTable({ events, openId, onOpen }: Props): ReactNode {
 
 function AfterReading({ event }: { event: EventView }): ReactNode {
   const sources = foreignSources(event);
-  return sources.length > 0 && <p className="text-xs text-muted">After reading {formatList(sources)}</p>;
+  return sources.length > 0 && <p className="text-xs text-muted">After reading {allOf(sources)}</p>;
 }

@@ -4,13 +4,14 @@ import { DecisionBadge } from '@/app/_components/labels';
 import { Notice } from '@/app/_components/notice';
 import { Time } from '@/app/_components/time';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatDuration, formatList } from '@/app/_lib/format';
+import { formatDuration } from '@/app/_lib/format';
 import type { EventView } from '@/lib/host/audit/find/view';
 import type { ApprovalPayload, DecidedPayload } from '@/lib/host/audit/payloads/call-payloads';
 import type { OpenedPayload, Payload } from '@/lib/host/audit/payloads/open';
 import type { Outcome } from '@/lib/host/policy/levels';
 import { reasonLabel, sentence } from '@/lib/host/policy/reasons';
 import { WARNING_LABELS } from '@/lib/host/policy/warning-labels';
+import { allOf } from '@/lib/platform/words';
 import { ArgumentList } from '../_shared/argument-list';
 import { OutcomeBadge } from '../_shared/outcome-badge';
 import { readable } from '../_shared/readable';
@@ -92,7 +93,7 @@ function Decision({ event, payload }: { event: EventView; payload: DecidedPayloa
         </Notice>
       ))}
       {payload.repaired && (
-        <p className="text-muted">Gatehouse repaired a slip of the model’s in {formatList(payload.repaired)}.</p>
+        <p className="text-muted">Gatehouse repaired a slip of the model’s in {allOf(payload.repaired)}.</p>
       )}
       {name && name !== event.tool && <CodeBlock label="What was asked for" text={name} />}
       <div className="rounded-lg border bg-subtle p-3">
@@ -101,8 +102,8 @@ function Decision({ event, payload }: { event: EventView; payload: DecidedPayloa
           matches={payload.matches ?? []}
           explain={(found) => (
             <span className="text-xs text-muted">
-              The marked text appears in an earlier result from{' '}
-              {formatList([...new Set(found.map(({ server }) => server))])}. The trace shows every result that holds it.
+              The marked text appears in an earlier result from {allOf([...new Set(found.map(({ server }) => server))])}
+              . The trace shows every result that holds it.
             </span>
           )}
         />

@@ -11,10 +11,10 @@ import { Notice } from '@/app/_components/notice';
 import { Page } from '@/app/_components/page-frame';
 import { Time } from '@/app/_components/time';
 import { api } from '@/app/_lib/api';
-import { formatNumber, plural } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { Integrity } from '@/lib/host/audit/integrity/integrity';
+import { formatNumber, plural } from '@/lib/platform/words';
 import { DownloadLink } from '../../_parts/download-link';
 import { AuditTabs } from '../_shared/audit-tabs';
 

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { Section } from '@/app/_components/card';
 import { Disclosure } from '@/app/_components/disclosure';
 import { Notice } from '@/app/_components/notice';
-import { formatNumber } from '@/app/_lib/format';
 import type { Planted } from '@/lib/host/admin/policies/planted';
+import { formatNumber } from '@/lib/platform/words';
 
 function Sentences({ items, of }: { items: Planted['items']; of: number }): ReactNode {
   return (

@@ -6,10 +6,10 @@ import { Field, Input } from '@/app/_components/field';
 import { Loaded } from '@/app/_components/loaded';
 import { Notice } from '@/app/_components/notice';
 import { api, withQuery } from '@/app/_lib/api';
-import { formatList } from '@/app/_lib/format';
 import { sendOnce } from '@/app/_lib/send-once';
 import type { Preview } from '@/lib/host/admin/policies/check';
 import type { Published } from '@/lib/host/admin/policies/publish';
+import { allOf } from '@/lib/platform/words';
 import { useAnswer } from '../_parts/use-answer';
 import { useDraft, useDraftText } from './context';
 import { PublishDialog, Review } from './publish-dialog';
@@ -41,7 +41,7 @@ function NextStep(props: Props): ReactNode {
     return (
       <Notice
         tone="warn"
-        title={`Your draft names ${formatList(removed)}, which ${removed.length > 1 ? 'do' : 'does'} not exist any more`}
+        title={`Your draft names ${allOf(removed)}, which ${removed.length > 1 ? 'do' : 'does'} not exist any more`}
         action={<Button onClick={takeOut}>Take out of the draft</Button>}
       >
         The settings, rules and tests that name {removed.length > 1 ? 'them' : 'it'} go. Your other changes stay.

@@ -8,10 +8,10 @@ import { DecisionBadge } from '@/app/_components/labels';
 import { type Column, Table } from '@/app/_components/table';
 import { Time } from '@/app/_components/time';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatList, formatNumber, plural } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { Replay, ReplayChange } from '@/lib/host/admin/policies/replay';
 import { sentence } from '@/lib/host/policy/reasons';
+import { allOf, formatNumber, plural } from '@/lib/platform/words';
 
 function summary({ calls, unknown, changes }: Replay): string {
   if (calls === 0) return 'No calls have been made yet, so there is nothing to replay.';
@@ -23,7 +23,7 @@ function summary({ calls, unknown, changes }: Replay): string {
 /** Where both sides ask, each says what sets it apart from the other. */
 function Decided({ as, other }: { as: ReplayChange['after']; other: ReplayChange['after'] }): ReactNode {
   let note = '';
-  if (as.approvers.length > 0) note = `then ${formatList(as.approvers)}`;
+  if (as.approvers.length > 0) note = `then ${allOf(as.approvers)}`;
   else if (as.outcome === 'ask' && other.approvers.length > 0) note = 'no second person';
   else if (as.outcome === 'ask' && other.outcome === 'ask') note = as.rememberable ? 'once in a chat' : 'every time';
   return (

@@ -6,9 +6,9 @@ import { Code } from '@/app/_components/code';
 import { Diff } from '@/app/_components/diff';
 import { Disclosure } from '@/app/_components/disclosure';
 import { Notice } from '@/app/_components/notice';
-import { formatList } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import { mergeDraft } from '@/lib/host/policy/merge';
+import { allOf } from '@/lib/platform/words';
 import { useDraft } from './context';
 import { useNewerRevisions } from './use-newer-revisions';
 
@@ -26,7 +26,7 @@ export function StaleNotice(): ReactNode {
   const alsoOwn = newer.some(({ author }) => author === member.email);
   const title =
     others.length > 0
-      ? `${formatList(alsoOwn ? [...others, 'you'] : others)} published ${which} while you were editing`
+      ? `${allOf(alsoOwn ? [...others, 'you'] : others)} published ${which} while you were editing`
       : `This draft is older than your own ${which}${newer.length === 1 && published.note ? ` (${published.note})` : ''}`;
   return (
     <div className="flex flex-col gap-3">

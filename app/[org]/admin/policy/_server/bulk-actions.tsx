@@ -2,11 +2,11 @@
 
 import type { ReactNode } from 'react';
 import { Button } from '@/app/_components/button';
-import { plural } from '@/app/_lib/format';
 import type { ToolEntry } from '@/lib/host/policy/document';
 import { APPROVALS, type Effect } from '@/lib/host/policy/levels';
 import { claimedEffect, suggestedDestinations } from '@/lib/host/policy/suggestions';
 import type { ToolView } from '@/lib/host/servers/views';
+import { plural } from '@/lib/platform/words';
 import { Choice } from '../_parts/choices';
 import { approvalWordsFor, EFFECT_WORDS } from '../_parts/wording';
 import { canAllow, type ServerEditing } from './use-server-entry';

@@ -6,7 +6,7 @@ import { Disclosure } from '@/app/_components/disclosure';
 import { Field, Switch } from '@/app/_components/field';
 import { Scrollable } from '@/app/_components/scrollable';
 import { VisibleText } from '@/app/_components/visible-text';
-import { plural } from '@/app/_lib/format';
+import { plural } from '@/lib/platform/words';
 import { useDraft } from '../_draft/context';
 import { Checklist, Choice } from '../_parts/choices';
 import { Lines } from '../_parts/lines';

@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { Card } from '@/app/_components/card';
 import { Field, Radio } from '@/app/_components/field';
 import { Notice } from '@/app/_components/notice';
-import { formatList } from '@/app/_lib/format';
 import { closedBy } from '@/lib/host/policy/access';
 import { compile } from '@/lib/host/policy/compile';
 import { ACCEPTS_BY_TRUST, TRUSTS } from '@/lib/host/policy/levels';
+import { allOf } from '@/lib/platform/words';
 import { useDraft } from '../_draft/context';
 import { Checklist, Choice } from '../_parts/choices';
 import { DATA_WORDS, TRUST_WORDS } from '../_parts/wording';
@@ -57,7 +57,7 @@ export function TrustAndData({ editing: { view, entry, server, change } }: { edi
           />
         </div>
       </fieldset>
-      {closes.length > 0 && <Notice>A chat that reads this server can no longer call {formatList(closes)}.</Notice>}
+      {closes.length > 0 && <Notice>A chat that reads this server can no longer call {allOf(closes)}.</Notice>}
     </Card>
   );
 }

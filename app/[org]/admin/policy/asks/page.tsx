@@ -8,11 +8,11 @@ import { EmptyState, Loaded } from '@/app/_components/loaded';
 import { type Column, Table } from '@/app/_components/table';
 import { VisibleText } from '@/app/_components/visible-text';
 import { withQuery } from '@/app/_lib/api';
-import { formatNumber, plural } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { AskCount, AskingReason, Asks } from '@/lib/host/admin/policies/asks';
 import { reasonLabel } from '@/lib/host/policy/reasons';
+import { formatNumber, plural } from '@/lib/platform/words';
 import { PeriodSelect, useDays } from '../../_parts/period-select';
 import { Suggestion } from './suggestions';
 

@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { Button } from '@/app/_components/button';
 import { Notice } from '@/app/_components/notice';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatNumber, plural } from '@/app/_lib/format';
 import type { PolicyDocument, ToolEntry } from '@/lib/host/policy/document';
 import type { Relaxation } from '@/lib/host/policy/relaxations';
 import { ownValue } from '@/lib/host/policy/same-value';
+import { formatNumber, plural } from '@/lib/platform/words';
 import { useDraft } from '../_draft/context';
 import { APPROVAL_WORDS, LINKS_RISK } from '../_parts/wording';
 

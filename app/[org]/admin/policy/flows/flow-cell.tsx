@@ -2,12 +2,12 @@
 
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { plural } from '@/app/_lib/format';
 import { enforced, type Policy } from '@/lib/host/policy/compile';
 import type { FlowEntry } from '@/lib/host/policy/document';
 import { flowReason } from '@/lib/host/policy/flow';
 import { ANY_OTHER, OUTCOMES, type Outcome, strictest } from '@/lib/host/policy/levels';
 import { sourceOf } from '@/lib/host/policy/scenario';
+import { plural } from '@/lib/platform/words';
 import { useDraft } from '../_draft/context';
 import { Choice } from '../_parts/choices';
 import { FLOW_WORDS } from '../_parts/wording';

@@ -3,10 +3,10 @@
 import type { ReactNode } from 'react';
 import { Card } from '@/app/_components/card';
 import { Field } from '@/app/_components/field';
-import { formatList } from '@/app/_lib/format';
 import type { PolicyDocument, ServerEntry } from '@/lib/host/policy/document';
 import { ownValue } from '@/lib/host/policy/same-value';
 import { parseHostPattern } from '@/lib/host/policy/values';
+import { allOf } from '@/lib/platform/words';
 import { splitTyped } from '../../_parts/lists';
 import { useDraft } from '../_draft/context';
 import { Lines } from '../_parts/lines';
@@ -47,7 +47,7 @@ export function Inside(): ReactNode {
           label="Your domains"
           hint="One to a line. *.example.com covers subdomains. Leave out any where outsiders can have an address or a page."
           error={
-            unreadable.length > 0 ? `Write a domain such as example.com, and not ${formatList(unreadable)}.` : undefined
+            unreadable.length > 0 ? `Write a domain such as example.com, and not ${allOf(unreadable)}.` : undefined
           }
         >
           <Lines value={domains} onChange={(lines) => change({ domains: domainsIn(lines) })} />

@@ -4,9 +4,9 @@ import { Section } from '@/app/_components/card';
 import { DataBadge, DecisionBadge, TrustBadge } from '@/app/_components/labels';
 import { type Column, Table } from '@/app/_components/table';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatList } from '@/app/_lib/format';
 import type { ServerReach, ToolReach } from '@/lib/host/policy/reach';
 import { sentence } from '@/lib/host/policy/reasons';
+import { allOf } from '@/lib/platform/words';
 import { EFFECT_WORDS } from '../_parts/wording';
 
 const COLUMNS: Column<ToolReach>[] = [
@@ -32,7 +32,7 @@ const COLUMNS: Column<ToolReach>[] = [
             .join(' ')}
         />
         {outcome !== 'deny' && rules.length > 0 && (
-          <p className="text-xs text-muted">Some calls differ, because of {formatList(rules)}.</p>
+          <p className="text-xs text-muted">Some calls differ, because of {allOf(rules)}.</p>
         )}
       </>
     ),
@@ -44,7 +44,7 @@ export function ServerReachCard({ reach }: { reach: ServerReach }): ReactNode {
   const notes = [
     ...refusals.map(sentence),
     ...(refusals.length === 0 && tools.length === 0 ? ['No tools are allowed.'] : []),
-    ...(closes.length > 0 ? [`After a chat reads this, it cannot use ${formatList(closes)}.`] : []),
+    ...(closes.length > 0 ? [`After a chat reads this, it cannot use ${allOf(closes)}.`] : []),
   ];
   return (
     <Section

@@ -7,12 +7,12 @@ import { Checkbox } from '@/app/_components/field';
 import { Loaded } from '@/app/_components/loaded';
 import { Notice } from '@/app/_components/notice';
 import { api, asProblem, withQuery } from '@/app/_lib/api';
-import { formatList, plural } from '@/app/_lib/format';
 import { sendOnce } from '@/app/_lib/send-once';
 import { refresh } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { Preview } from '@/lib/host/admin/policies/check';
 import type { Published } from '@/lib/host/admin/policies/publish';
+import { allOf, plural } from '@/lib/platform/words';
 import { useDraft } from '../_draft/context';
 import { PublishDialog, Review } from '../_draft/publish-dialog';
 import { useAnswer } from '../_parts/use-answer';
@@ -76,7 +76,7 @@ export function RevertDialog({ revision, onClose }: { revision: number; onClose:
               {preview.newerTestsFailing.length > 0 && (
                 <Checkbox
                   label={`Also remove the ${plural(preview.newerTestsFailing.length, 'newer test')} that revision ${revision} fails`}
-                  hint={formatList(preview.newerTestsFailing.map((name) => `“${name}”`))}
+                  hint={allOf(preview.newerTestsFailing.map((name) => `“${name}”`))}
                   checked={dropping}
                   onChange={({ target }) => setDropping(target.checked)}
                 />

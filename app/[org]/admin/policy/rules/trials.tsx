@@ -5,11 +5,11 @@ import type { ReactNode } from 'react';
 import { Section } from '@/app/_components/card';
 import { EmptyState, Loaded } from '@/app/_components/loaded';
 import { type Column, Table } from '@/app/_components/table';
-import { formatNumber } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { TrialResult } from '@/lib/host/admin/policies/trials';
 import { kindInWords } from '@/lib/host/policy/detectors';
+import { formatNumber } from '@/lib/platform/words';
 import { useDraft } from '../_draft/context';
 
 const WAS: Record<string, string> = { allow: 'ran unasked', ask: 'asked', deny: 'was blocked' };

@@ -3,11 +3,11 @@ import type { ReactNode } from 'react';
 import { Card } from '@/app/_components/card';
 import { DecisionBadge } from '@/app/_components/labels';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatList } from '@/app/_lib/format';
 import type { Decision } from '@/lib/host/policy/decide';
 import type { Outcome } from '@/lib/host/policy/levels';
 import { reasonLabel, sentence } from '@/lib/host/policy/reasons';
 import { WARNING_LABELS } from '@/lib/host/policy/warning-labels';
+import { allOf } from '@/lib/platform/words';
 
 const HEADLINES: Record<Outcome, [text: string, look: string]> = {
   allow: ['Runs without asking', 'bg-ok-soft text-ok'],
@@ -38,7 +38,7 @@ export function DecisionCard({ title, decision, problems = [], observed, stale, 
               <VisibleText text={problems.join(' ')} />
             </p>
           )}
-          {approvers.length > 0 && <p className="text-sm">The person, then someone else in {formatList(approvers)}.</p>}
+          {approvers.length > 0 && <p className="text-sm">The person, then someone else in {allOf(approvers)}.</p>}
           {observed && observed !== outcome && (
             <p className="text-sm">With what is only observed: {HEADLINES[observed][0].toLowerCase()}.</p>
           )}

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatList, plural } from '@/app/_lib/format';
 import type { Changes, PersonChange, ReachChange } from '@/lib/host/audit/access/changes';
+import { allOf, plural } from '@/lib/platform/words';
 import { nameAFew } from '../../_parts/lists';
 
 const standing = (person: PersonChange['before']): string =>
-  person ? `${person.role}, ${person.groups.length > 0 ? `in ${formatList(person.groups)}` : 'in no group'}` : '';
+  person ? `${person.role}, ${person.groups.length > 0 ? `in ${allOf(person.groups)}` : 'in no group'}` : '';
 
 function personSentence({ email, change, before, after }: PersonChange): string {
   if (change === 'left') return `${email} left.`;

@@ -9,10 +9,10 @@ import { Loaded } from '@/app/_components/loaded';
 import { type Column, Table } from '@/app/_components/table';
 import { Time } from '@/app/_components/time';
 import { api } from '@/app/_lib/api';
-import { formatNumber } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { Access, AccessReview } from '@/lib/host/audit/access/review';
+import { formatNumber } from '@/lib/platform/words';
 import { DownloadLink } from '../../_parts/download-link';
 import { ChangeList } from './changes';
 

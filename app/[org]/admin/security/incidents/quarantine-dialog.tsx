@@ -6,9 +6,10 @@ import { Confirm } from '@/app/_components/dialog';
 import { Field, Input, Select } from '@/app/_components/field';
 import { toast } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
-import { formatForInput, plural } from '@/app/_lib/format';
+import { formatForInput } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import { DAY_MS } from '@/lib/platform/durations';
+import { plural } from '@/lib/platform/words';
 import { useServers } from '../../_parts/use-servers';
 
 type Placed = { id: string; members: number; conversations: number };

@@ -9,10 +9,10 @@ import { Confirm } from '@/app/_components/dialog';
 import { Menu, MenuItem, MenuSeparator } from '@/app/_components/menu';
 import { toast } from '@/app/_components/toast';
 import { api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { refresh } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ServerView } from '@/lib/host/servers/views';
+import { plural } from '@/lib/platform/words';
 import { QuarantineDialog } from '../../security/incidents/quarantine-dialog';
 import { EditServerDialog } from './edit-dialog';
 

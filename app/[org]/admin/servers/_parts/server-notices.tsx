@@ -6,11 +6,11 @@ import { Button, ButtonLink } from '@/app/_components/button';
 import { Notice } from '@/app/_components/notice';
 import { VisibleText } from '@/app/_components/visible-text';
 import { api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { refresh } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import { ConnectButton } from '@/app/[org]/account/connections/connect-button';
 import type { ServerView } from '@/lib/host/servers/views';
+import { plural } from '@/lib/platform/words';
 import { EditServerDialog } from './edit-dialog';
 import { actOnServer } from './server-actions';
 

@@ -6,9 +6,9 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/app/_components/badge';
 import { DataBadge, TrustBadge } from '@/app/_components/labels';
 import { type Column, Table } from '@/app/_components/table';
-import { formatNumber } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ServerSummary } from '@/lib/host/servers/views';
+import { formatNumber } from '@/lib/platform/words';
 import { HealthBadge } from './health-badge';
 
 export function ServerTable({ servers }: { servers: ServerSummary[] }): ReactNode {

@@ -1,5 +1,6 @@
+import { plural } from '@/lib/platform/words';
 import { shapeTable } from '../../tables/shape';
-import { counted, type Grid, type GridRow } from '../../tables/table';
+import type { Grid, GridRow } from '../../tables/table';
 import { heading, hidden, hiddenIf, paragraph, tableRow, withoutMarks } from '../markup';
 import type { Contents } from '../report';
 
@@ -42,8 +43,8 @@ function rowsText({ rows, hiddenColumns }: Sheet, isTable: boolean): string {
       .map(columnLetters);
     return [
       ...rows.slice(0, ROWS_SHOWN).map(line),
-      `[${counted(rest.length, 'more row')}, not shown here. Use query_data.]`,
-      unseen.length > 0 ? hidden(`${counted(unseen.length, 'row')} of those, from row ${unseen[0]}`) : '',
+      `[${plural(rest.length, 'more row')}, not shown here. Use query_data.]`,
+      unseen.length > 0 ? hidden(`${plural(unseen.length, 'row')} of those, from row ${unseen[0]}`) : '',
       columns.length > 0 ? hidden(`column ${columns.join(', ')} of those`) : '',
     ].join('\n');
   }
@@ -58,7 +59,7 @@ export function workbookOf(sheets: Sheet[]): Omit<Contents, 'mediaType'> {
     return hiddenIf(sheet.hidden, heading(2, `Sheet: ${sheet.name}`) + parts);
   });
   const count = sheets.reduce((sum, sheet) => sum + sheet.uncalculated, 0);
-  const text = `It was saved with no value for ${counted(count, 'formula')}, so those cells are empty. Open it in a spreadsheet program, save it and attach that.`;
+  const text = `It was saved with no value for ${plural(count, 'formula')}, so those cells are empty. Open it in a spreadsheet program, save it and attach that.`;
   return {
     text: texts.join(''),
     tables: tables.filter((table) => table !== undefined),

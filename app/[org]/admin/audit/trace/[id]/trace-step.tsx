@@ -7,10 +7,10 @@ import { Button } from '@/app/_components/button';
 import { Disclosure } from '@/app/_components/disclosure';
 import { Time } from '@/app/_components/time';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatList, plural } from '@/app/_lib/format';
 import type { TracedMatch } from '@/lib/host/audit/trace/origins';
 import type { TracedCall } from '@/lib/host/audit/trace/trace';
 import { reasonLabel } from '@/lib/host/policy/reasons';
+import { allOf, plural } from '@/lib/platform/words';
 import { ArgumentList, Highlighted } from '../../_shared/argument-list';
 import { OutcomeBadge } from '../../_shared/outcome-badge';
 import { Target } from '../../_shared/target';
@@ -64,11 +64,7 @@ export function TraceStep({ call, focused, onFocus, onOpen }: Props): ReactNode 
           </div>
           <p className="mt-0.5 text-xs text-muted">
             <Time value={decided.at} exact />
-            {[
-              decided.client && `By ${decided.client}`,
-              sources.length > 0 && `After reading ${formatList(sources)}`,
-              ...why,
-            ]
+            {[decided.client && `By ${decided.client}`, sources.length > 0 && `After reading ${allOf(sources)}`, ...why]
               .filter(Boolean)
               .map((text) => ` · ${text}`)}
           </p>

@@ -9,10 +9,10 @@ import { Loaded } from '@/app/_components/loaded';
 import { Notice } from '@/app/_components/notice';
 import { Time } from '@/app/_components/time';
 import { api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { useApi } from '@/app/_lib/use-api';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { IncidentReport } from '@/lib/host/admin/incidents/report';
+import { plural } from '@/lib/platform/words';
 import { DownloadLink } from '../../../_parts/download-link';
 import { IncidentTables } from './tables';
 

@@ -5,11 +5,11 @@ import { Section } from '@/app/_components/card';
 import { type Column, Table } from '@/app/_components/table';
 import { Time } from '@/app/_components/time';
 import { VisibleText } from '@/app/_components/visible-text';
-import { formatNumber } from '@/app/_lib/format';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { LaterCall } from '@/lib/host/admin/incidents/later-calls';
 import type { Reader } from '@/lib/host/admin/incidents/readers';
 import type { IncidentReport, Reached } from '@/lib/host/admin/incidents/report';
+import { formatNumber } from '@/lib/platform/words';
 import { VerdictBadge } from '../../../audit/_shared/verdicts';
 
 const WARNINGS: Record<LaterCall['warnings'][number], string> = {

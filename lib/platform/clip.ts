@@ -6,8 +6,3 @@ export const wellFormed = (text: string): string => text.toWellFormed();
 export function clip(text: string, longest: number): string {
   return wellFormed(text.length > longest ? `${text.slice(0, longest - 1)}…` : text);
 }
-
-/** A little above what tokenisers give for prose. Counting bytes keeps it near for other scripts too. */
-export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3.5);
-
-export const tokensPerImage = 1_600;
