@@ -61,6 +61,16 @@ test('a client’s token is offered only the lifetimes that the organisation all
   await shot(page, 'client-token');
 });
 
+test('the choice of a client’s servers names those that are only for the chat', async ({ page, org }) => {
+  await org.equip(helpDesk({ policy: { clients: {} } }));
+  await amendPolicy(org.api, (policy) => Object.assign(policy.servers.desk, { data: 'confidential' }));
+  await signIn(page, org.owner);
+  await page.goto(`${org.url}/account/clients`);
+  await press(page, 'Make a token');
+  await expect(page.getByRole('dialog')).toContainText(/Only in the chat: desk\. Your organisation/i);
+  await shot(page, 'client-chat-only');
+});
+
 test('connecting an account from a project’s new chat comes back to that project', async ({
   app,
   page,

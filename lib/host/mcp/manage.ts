@@ -108,11 +108,15 @@ export async function changeMyClient(actor: Actor, connectionId: string, input: 
   });
 }
 
-/** The endpoint as it stands for one member. With a `refusal` they cannot use it. `read` is by all of their clients. */
+/**
+ * The endpoint as it stands for one member. With a `refusal` they cannot use it. `read` is by all of their clients.
+ * `chatOnly` names the servers that they may use, but whose data no client may receive.
+ */
 export type MyEndpoint = {
   url: string;
   refusal: string | null;
   servers: { slug: string; name: string; tools: number }[];
+  chatOnly: string[];
   read: { server: string; name: string; data: Sensitivity; quarantined: boolean }[];
   since: Date | null;
 };
@@ -125,15 +129,18 @@ export async function myEndpoint(actor: Actor): Promise<MyEndpoint> {
     const [reading] = await tx.select().from(clientReadings).where(eq(clientReadings.memberId, actor.memberId));
     const audience = { ...standing, model: null, client: true, servers: null } as const;
     const quarantined = quarantinedAmong(catalog, Object.entries(reading?.readAt ?? {}));
+    const offered = offeredServers(policy, catalog, audience);
+    const inChat = offeredServers(policy, catalog, { ...audience, client: undefined });
     const shut = clientRefusal(policy, standing.groups);
     return {
       url: endpointOf(actor.orgSlug),
       refusal: shut && sentence(shut),
-      servers: offeredServers(policy, catalog, audience).map((server) => ({
+      servers: offered.map((server) => ({
         slug: server.slug,
         name: server.name,
         tools: offeredTools(policy, { ...catalog, servers: new Map([[server.slug, server]]) }, audience).length,
       })),
+      chatOnly: shut ? [] : inChat.filter((server) => !offered.includes(server)).map(({ name }) => name),
       read: ((reading?.sources ?? []) as Source[]).map((source) => ({
         server: source.server,
         name: serverNameOf(rules, source.server),

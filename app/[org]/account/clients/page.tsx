@@ -111,7 +111,7 @@ export default function ClientsPage(): ReactNode {
                 onClose={() => setChoosing(undefined)}
               >
                 <ServerChoice
-                  offered={data.servers}
+                  endpoint={data}
                   value={choosing.servers}
                   onChange={(servers) => setChoosing({ ...choosing, servers })}
                 />

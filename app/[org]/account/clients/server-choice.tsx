@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import { Checkbox, Fieldset, Radio } from '@/app/_components/field';
-import { plural } from '@/app/_lib/format';
 import type { MyEndpoint } from '@/lib/host/mcp/manage';
+import { allOf, plural } from '@/lib/platform/words';
 
-type Props = { offered: MyEndpoint['servers']; value: string[] | null; onChange: (value: string[] | null) => void };
+type Props = { endpoint: MyEndpoint; value: string[] | null; onChange: (value: string[] | null) => void };
 
 /** Null is every server, those that are added later too. */
-export function ServerChoice({ offered, value, onChange }: Props): ReactNode {
-  const toolsOf = (servers: Props['offered']): string =>
+export function ServerChoice({ endpoint, value, onChange }: Props): ReactNode {
+  const { servers: offered, chatOnly } = endpoint;
+  const toolsOf = (servers: typeof offered): string =>
     plural(
       servers.reduce((sum, { tools }) => sum + tools, 0),
       'tool',
@@ -37,6 +38,11 @@ export function ServerChoice({ offered, value, onChange }: Props): ReactNode {
           {offered.map((server) => box(server.slug, `${server.name} (${toolsOf([server])})`))}
           {others.map((slug) => box(slug, `${slug} (not on offer now)`))}
         </div>
+      )}
+      {chatOnly.length > 0 && (
+        <p className="text-sm text-muted wrap-anywhere">
+          Only in the chat: {allOf(chatOnly)}. Your organisation does not let clients receive data that sensitive.
+        </p>
       )}
     </Fieldset>
   );

@@ -47,7 +47,7 @@ function TokenDialog({
         <Field name="name" label="Name" hint="Cards and the audit call the client by this.">
           <Input autoComplete="off" required />
         </Field>
-        <ServerChoice offered={endpoint.servers} value={servers} onChange={setServers} />
+        <ServerChoice endpoint={endpoint} value={servers} onChange={setServers} />
         <ExpiryField longest={longest} />
       </Form>
     </Dialog>

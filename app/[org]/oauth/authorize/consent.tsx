@@ -10,12 +10,12 @@ import { Notice } from '@/app/_components/notice';
 import { CentredPage } from '@/app/_components/page-frame';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { type ApiProblem, api } from '@/app/_lib/api';
-import { plural } from '@/app/_lib/format';
 import { queryDefaults, useApi } from '@/app/_lib/use-api';
 import { useSubmit } from '@/app/_lib/use-submit';
 import { useViewer } from '@/app/_lib/use-viewer';
 import type { ConsentView } from '@/lib/host/identity/clients/consent';
 import type { MyEndpoint } from '@/lib/host/mcp/manage';
+import { plural } from '@/lib/platform/words';
 import { returnsToWords } from '../../account/clients/returns-to';
 import { ServerChoice } from '../../account/clients/server-choice';
 import { ApproveButton } from '../../chat/_cards/approve-button';
@@ -77,7 +77,7 @@ function Question({ request, asked }: { request: string; asked: ConsentView }): 
         {returnsTo.kind === 'site' ? `, and you trust ${returnsTo.address} with what it will read.` : '.'}
       </Notice>
       {offered.data && offered.data.servers.length > 1 && (
-        <ServerChoice offered={offered.data.servers} value={servers} onChange={setServers} />
+        <ServerChoice endpoint={offered.data} value={servers} onChange={setServers} />
       )}
       <ProblemNotice problem={allow.problem} />
       <div className="flex gap-2">
