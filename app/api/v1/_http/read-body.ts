@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { problem } from '@/lib/platform/errors';
 import { parseJson } from '@/lib/platform/json';
 import { type LimitName, limits, overLimit } from '@/lib/platform/limits';
@@ -15,17 +16,19 @@ async function* bytesOf(request: Request, limit: LimitName): AsyncGenerator<Uint
   }
 }
 
-async function gather(bytes: AsyncIterable<Uint8Array>): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of bytes) chunks.push(chunk);
-  return Buffer.concat(chunks);
+/** HTTP holds a body to its stated length, so that one needs no counting, and no stream is made for it. */
+async function wholeBody(request: Request, limit: LimitName): Promise<Uint8Array> {
+  const stated = Number(request.headers.get('content-length'));
+  return stated > 0 && stated <= limits()[limit]
+    ? new Uint8Array(await request.arrayBuffer())
+    : buffer(bytesOf(request, limit));
 }
 
 export async function readBody(request: Request, { raw, body }: Pick<Route, 'raw' | 'body'>): Promise<unknown> {
   if (!raw && !body) return undefined;
-  const bytes = bytesOf(request, raw?.limit ?? 'requestBytes');
-  if (raw?.as === 'bytes') return bytes;
-  const text = utf8Text(await gather(bytes), 'The body');
+  const limit = raw?.limit ?? 'requestBytes';
+  if (raw?.as === 'bytes') return bytesOf(request, limit);
+  const text = utf8Text(await wholeBody(request, limit), 'The body');
   if (raw) return text;
   try {
     return text.trim() === '' ? {} : parseJson(text);
