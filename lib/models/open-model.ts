@@ -1,20 +1,24 @@
 import type { LanguageModelV3 } from '@ai-sdk/provider';
+import type { Stream } from '@/lib/platform/egress/stream';
 import { sendCompatible } from './compatible/send';
 import type { Send } from './draft';
 import { type Endpoint, isClaude, type Provider, type Secrets } from './providers';
 import { sendThroughSdk } from './send-through-sdk';
 
-export async function openModel(endpoint: Endpoint, secrets: Secrets, fetch: typeof globalThis.fetch): Promise<Send> {
+/** The AI SDK needs all of `fetch`. Chat Completions is read through `stream`. */
+export async function openModel(
+  endpoint: Endpoint,
+  secrets: Secrets,
+  fetch: typeof globalThis.fetch,
+  stream: Stream = fetch,
+): Promise<Send> {
   // A request's path is added to the base URL as text, so the base URL's query goes on afterwards.
   const [baseUrl = '', query] = endpoint.baseUrl.split(/\?(.*)/);
-  const opening = [{ ...endpoint, baseUrl }, secrets, query ? withQuery(fetch, query) : fetch] as const;
+  const whole = (url: unknown): string => `${url}${query ? `${String(url).includes('?') ? '&' : '?'}${query}` : ''}`;
+  const bare = { ...endpoint, baseUrl };
   return endpoint.provider === 'openai-compatible'
-    ? sendCompatible(...opening)
-    : sendThroughSdk(await languageOf(endpoint.provider, ...opening));
-}
-
-function withQuery(fetch: typeof globalThis.fetch, query: string): typeof globalThis.fetch {
-  return (url, init) => fetch(`${url}${String(url).includes('?') ? '&' : '?'}${query}`, init);
+    ? sendCompatible(bare, secrets, (url, init) => stream(whole(url), init))
+    : sendThroughSdk(await languageOf(endpoint.provider, bare, secrets, (url, init) => fetch(whole(url), init)));
 }
 
 /**

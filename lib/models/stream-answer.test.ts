@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { startModel } from '@/e2e/support/model-server';
+import { guardedStream } from '@/lib/platform/egress/stream';
 import { openModel } from './open-model';
 import { streamAnswer } from './stream-answer';
 
@@ -8,7 +9,11 @@ async function ask(answer, options = {}) {
   const server = await startModel((request) => answer(server.requests.length, request));
   onTestFinished(server.close);
   const endpoint = { provider: 'openai-compatible', baseUrl: server.baseUrl, model: 'm', region: null };
-  const model = { endpoint, secrets: {}, send: await openModel(endpoint, {}, fetch) };
+  const model = {
+    endpoint,
+    secrets: {},
+    send: await openModel(endpoint, {}, fetch, guardedStream({ allow: ['127.0.0.1'], maxBytes: 2 ** 28 })),
+  };
   const prompt = [{ role: 'user', content: [{ type: 'text', text: 'Hello' }] }];
   const defaults = {
     signal: new AbortController().signal,

@@ -6,6 +6,7 @@ import { openModel } from '@/lib/models/open-model';
 import { type Streamed, streamAnswer } from '@/lib/models/stream-answer';
 import { telemetryName } from '@/lib/models/telemetry-name';
 import { guardedFetch } from '@/lib/platform/egress/fetch';
+import { guardedStream } from '@/lib/platform/egress/stream';
 import { limits } from '@/lib/platform/limits';
 import { tracedModel } from '@/lib/platform/telemetry/traced';
 import type { ModelEntry } from './load';
@@ -26,7 +27,11 @@ function senderFor(model: ModelSettings, allow: string[]): Promise<Send> {
   const allowed = allow.join();
   let open = opened.get(model);
   if (open?.allowed !== allowed) {
-    open = { allowed, send: openModel(model, model.secrets, guardedFetch({ allow, maxBytes: longestStream })) };
+    const bounds = { allow, maxBytes: longestStream };
+    open = {
+      allowed,
+      send: openModel(model, model.secrets, guardedFetch(bounds), guardedStream(bounds)),
+    };
     opened.set(model, open);
   }
   return open.send;

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { guardedStream } from '@/lib/platform/egress/stream';
 import { streamAnswer } from '../stream-answer';
 import { sendCompatible } from './send';
 
@@ -24,7 +25,11 @@ async function answerTo(reply, { status = 200, prompt = hello } = {}) {
   onTestFinished(() => void server.close().closeAllConnections());
   const endpoint = { provider: 'openai-compatible', baseUrl: `http://127.0.0.1:${server.address().port}`, model: 'm' };
   const answer = await streamAnswer(
-    { endpoint, secrets: {}, send: sendCompatible(endpoint, {}, fetch) },
+    {
+      endpoint,
+      secrets: {},
+      send: sendCompatible(endpoint, {}, guardedStream({ allow: ['127.0.0.1'], maxBytes: 2 ** 28 })),
+    },
     { prompt, tools: [] },
     { signal: new AbortController().signal, onDelta() {}, retries: 0, silenceMs: 30_000, longestAnswer: 200 },
   );

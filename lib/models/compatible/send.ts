@@ -1,4 +1,5 @@
 import { createParser } from 'eventsource-parser';
+import type { Stream, StreamedReply } from '@/lib/platform/egress/stream';
 import { parseJson } from '@/lib/platform/json';
 import { notAStream, type Send } from '../draft';
 import type { Endpoint, Secrets } from '../providers';
@@ -12,21 +13,17 @@ const longestRefusal = 64 * 2 ** 10;
  * Chat Completions, read directly. These servers send an event for each token, and the AI SDK's chain of streams and
  * schemas costs more than twice the CPU for each.
  */
-export function sendCompatible(
-  { baseUrl, model }: Endpoint,
-  { apiKey }: Secrets,
-  fetch: typeof globalThis.fetch,
-): Send {
+export function sendCompatible({ baseUrl, model }: Endpoint, { apiKey }: Secrets, stream: Stream): Send {
   const headers = { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
   return async (request, draft, listener) => {
     const body = requestBody(model, request);
-    const response = await fetch(`${baseUrl}/chat/completions`, {
+    const response = await stream(`${baseUrl}/chat/completions`, {
       method: 'POST',
       headers,
       body,
       signal: request.abortSignal,
     });
-    if (!response.ok) throw await refusalOf(response);
+    if (response.status >= 300) throw await refusalOf(response);
     if (response.headers.get('content-type')?.startsWith('text/html')) throw notAStream();
 
     const chunks = new ChunkReader(draft, listener);
@@ -51,17 +48,13 @@ export function sendCompatible(
 }
 
 /** Reads for as long as `take` asks for more. */
-async function readText({ body }: Response, take: (text: string) => boolean): Promise<void> {
-  if (!body) return;
-  const reader = body.getReader();
+async function readText({ body }: StreamedReply, take: (text: string) => boolean): Promise<void> {
   const decoder = new TextDecoder();
-  for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    if (!take(decoder.decode(next.value, { stream: true }))) return;
-  }
+  for await (const bytes of body ?? []) if (!take(decoder.decode(bytes, { stream: true }))) return;
 }
 
 /** In the shape of the AI SDK's errors, so that one function explains every provider's. */
-async function refusalOf(response: Response): Promise<object> {
+async function refusalOf(response: StreamedReply): Promise<object> {
   let responseBody = '';
   await readText(response, (text) => {
     responseBody += text;

@@ -19,10 +19,12 @@ const TRAFFIC = `
   import { discoverProvider } from '@/lib/client/oauth/discover';
   import { openModel } from '@/lib/models/open-model';
   import { explainNetworkError, guardedFetch } from '@/lib/platform/egress/fetch';
+  import { guardedStream } from '@/lib/platform/egress/stream';
   const { server, oauth, baseUrl } = JSON.parse(process.argv[2]);
   const fetch = guardedFetch({ allow: [] });
   const ask = async () => {
-    const send = await openModel({ provider: 'openai-compatible', baseUrl, model: 'm' }, {}, fetch);
+    const stream = guardedStream({ allow: [], maxBytes: 10_000 });
+    const send = await openModel({ provider: 'openai-compatible', baseUrl, model: 'm' }, {}, fetch, stream);
     const prompt = [{ role: 'user', content: [{ type: 'text', text: 'Hi' }] }];
     await send({ prompt }, { parts: [] }, { onDelta() {}, onProgress() {} });
   };

@@ -14,7 +14,7 @@ type Cause = { code?: unknown; name?: string; message?: string; host?: string; s
 
 const UNTRUSTED_ISSUER = /^(UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)|(DEPTH_ZERO_)?SELF_SIGNED_CERT)/;
 
-/** A failure of the guarded fetch in plain words. It never quotes anything that the other side wrote. */
+/** A failure of a guarded request in plain words. It never quotes anything that the other side wrote. */
 export function explainNetworkError(error: unknown, url: string | URL): NetworkProblem {
   const host = URL.parse(url)?.host ?? 'The address';
   for (const cause of causesOf(error)) {

@@ -13,7 +13,7 @@ async function waysOut(source) {
   return code.split('\n').filter((line) => line.includes('UNGUARDED') || (MODULES.test(line) && !HARMLESS.test(line)));
 }
 
-test('the host has no way out but the guarded fetch, and starts no process', async () => {
+test('the host has no way out but the guard, and starts no process', async () => {
   const files = ['lib', 'db', 'app/api']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
     // The command line runs on an operator's own machine, and talks to Gatehouse itself.
