@@ -53,8 +53,8 @@ export function receivingExactly(
     const response = await fetch(input, init);
     const type = response.headers.get('content-type') ?? '';
     if (!response.ok || !response.body || !/json|event-stream/i.test(type)) return response;
-    const messages = eachMessage(/event-stream/i.test(type), rewrite, setAside !== undefined);
-    return new Response(response.body.pipeThrough(messages), response);
+    const events = /event-stream/i.test(type);
+    return new Response(eachMessage(response.body, events, rewrite, setAside !== undefined), response);
   };
 }
 
@@ -79,10 +79,12 @@ async function decodeSlowly(chunks: Uint8Array[]): Promise<string> {
 
 /** Holds each message until it is whole. A small one with no long number goes on as it came, and is never copied. */
 function eachMessage(
+  body: ReadableStream<Uint8Array>,
   events: boolean,
   rewrite: Rewrite,
   rewritesLarge: boolean,
-): TransformStream<Uint8Array, Uint8Array> {
+): ReadableStream<Uint8Array> {
+  const reader = body.getReader();
   let held: Uint8Array[] = [];
   let hasLongNumber = false;
   let before = '';
@@ -94,7 +96,7 @@ function eachMessage(
     if (bytes.length > 0) held.push(bytes);
   }
 
-  async function pass(output: TransformStreamDefaultController<Uint8Array>): Promise<void> {
+  async function pass(output: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
     const size = held.reduce((sum, { length }) => sum + length, 0);
     const room = size > LARGE_BYTES && (rewritesLarge || hasLongNumber) ? holdBytes(size) : null;
     if (room || hasLongNumber) {
@@ -108,18 +110,23 @@ function eachMessage(
     hasLongNumber = false;
   }
 
-  return new TransformStream({
-    async transform(chunk, output) {
-      const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+  async function pull(output: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      const bytes = Buffer.from(next.value.buffer, next.value.byteOffset, next.value.length);
       const end = events ? Math.max(endOfLastEvent(before + bytes.toString('latin1')) - before.length, 0) : 0;
       if (end > 0) {
         hold(bytes.subarray(0, end));
         await pass(output);
       }
       hold(bytes.subarray(end));
-    },
-    flush: pass,
-  });
+      if (end > 0) return;
+    }
+    await pass(output);
+    output.close();
+  }
+
+  // A TransformStream with its pipe would add about a tenth to a turn's CPU.
+  return new ReadableStream({ pull, cancel: (reason) => reader.cancel(reason) }, { highWaterMark: 0 });
 }
 
 function rewriteEvents(stream: string, rewrite: (json: string) => string): string {
