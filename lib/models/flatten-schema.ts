@@ -14,12 +14,21 @@ export const propertiesOf = (schema: Schema): Schema => (isRecord(schema.propert
 
 const deepestChain = 16;
 
-/** Folds `$ref` and `allOf` into one schema, leaving its properties as they are. */
+/** Folds `$ref` and `allOf` into one schema. Its properties are not folded. */
 export function flatten(value: unknown, walk: Walk, chain = 0): Schema {
   if (!isRecord(value) || walk.steps-- <= 0 || chain > deepestChain) return {};
   const { $ref, allOf, ...own } = value;
   const bases = [...(typeof $ref === 'string' ? [resolve($ref, walk.root)] : []), ...listOf(allOf)];
-  return bases.reduce<Schema>((merged, base) => merge(flatten(base, walk, chain + 1), merged), own);
+  return bases.reduce<Schema>((merged, base) => both(flatten(base, walk, chain + 1), merged), own);
+}
+
+/** A property that both describe keeps what each says of it. */
+function both(base: Schema, over: Schema): Schema {
+  const first = propertiesOf(base);
+  const shared = Object.entries(propertiesOf(over))
+    .filter(([key, property]) => isRecord(property) && Object.hasOwn(first, key))
+    .map(([key, property]) => [key, first[key] === false ? false : { allOf: [property, first[key]] }]);
+  return merge(merge(base, over), shared.length > 0 ? { properties: Object.fromEntries(shared) } : {});
 }
 
 export function merge(base: Schema, over: Schema): Schema {

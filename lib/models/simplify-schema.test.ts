@@ -129,3 +129,16 @@ test.each(['Größe', 'Gr%C3%B6%C3%9Fe'])('a reference to a name outside ASCII i
   });
   expect(schema.properties.size).toEqual({ type: 'integer' });
 });
+
+test('a property that two parts of an allOf describe keeps what each says', () => {
+  const { properties } = simplifySchema({
+    allOf: [
+      { type: 'object', properties: { title: { type: 'string', description: 'Shown in lists.' } } },
+      { properties: { title: { maxLength: 80 }, count: { type: 'integer' } } },
+    ],
+  });
+  expect(properties).toEqual({
+    title: { type: 'string', description: 'Shown in lists. (maxLength: 80)' },
+    count: { type: 'integer' },
+  });
+});
