@@ -1,8 +1,9 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callStates, until } from '../../support/conversation';
 import { createOrg } from '../../support/org';
 import { repeat, rounded } from '../figures';
-import { conversation } from '../turn';
 import { usageOf } from '../usage';
 import { ADMIN_INPUTS } from './admin';
 import { CALL_INPUTS } from './calls';
@@ -19,8 +20,10 @@ const INPUTS = [...CALL_INPUTS, ...CONTENT_INPUTS, ...ADMIN_INPUTS];
 
 /** A read, and a write that is approved, in the organisation that has asked for nothing heavy. */
 async function ordinaryTurns(bench) {
-  const { api } = bench.people[0];
-  const { whole } = await (await conversation(bench, bench.org, bench.people[0]))('read');
+  const { api, token } = bench.people[0];
+  bench.timer.send({ url: bench.app.url, slug: bench.org.slug, token });
+  const [{ whole, failure }] = await once(bench.timer, 'message');
+  if (failure) throw new Error(failure);
   const path = `conversations/${(await api.post('conversations', {})).id}`;
   await api.post(`${path}/messages`, { text: 'Please write' });
   const { pending } = await until(api, path, 'waiting');
@@ -82,8 +85,10 @@ async function measureInput(bench, { title, plan, prepare, interrupts }) {
 export async function* measureNeighbour(bench, pattern = '') {
   const wanted = INPUTS.filter(({ title }) => new RegExp(pattern, 'i').test(title));
   if (wanted.length === 0) throw new Error(`No input’s title matches “${pattern}”.`);
+  const timer = fork(new URL('./timed-turn.ts', import.meta.url));
   for (const input of wanted) {
     if (input.needsPostgres && !bench.postgres) yield { measure: input.title, result: 'skipped without PostgreSQL' };
-    else yield await measureInput(bench, input);
+    else yield await measureInput({ ...bench, timer }, input);
   }
+  timer.disconnect();
 }
