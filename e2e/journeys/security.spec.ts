@@ -125,3 +125,11 @@ test('with the second publisher on, a change waits until another admin has seen 
   await expect(page.getByRole('table', { name: 'Proposals' })).toContainText('Approved');
   expect((await admin.api.get('policy')).document.servers.wiki.trust).toBe('untrusted');
 });
+
+test('an admin who follows a link to holds and releases is told whose they are', async ({ page, org }) => {
+  await signIn(page, await org.addMember({ role: 'admin' }));
+  await page.goto(`${org.url}/admin/security/evidence`);
+  await expect(page.getByText('Holds and releases are for owners and auditors.')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Place a hold…' })).toHaveCount(0);
+  await look(page, 'evidence-admin');
+});
