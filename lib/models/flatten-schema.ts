@@ -22,12 +22,16 @@ export function flatten(value: unknown, walk: Walk, chain = 0): Schema {
   return bases.reduce<Schema>((merged, base) => both(flatten(base, walk, chain + 1), merged), own);
 }
 
-/** A property that both describe keeps what each says of it. */
+const isPlain = (value: unknown): value is Schema =>
+  isRecord(value) && !['$ref', 'allOf', 'anyOf', 'oneOf'].some((keyword) => keyword in value);
+
+/** A property that both describe plainly keeps what each says of it. Otherwise `over` has the narrower form. */
 function both(base: Schema, over: Schema): Schema {
-  const first = propertiesOf(base);
-  const shared = Object.entries(propertiesOf(over))
-    .filter(([key, property]) => isRecord(property) && Object.hasOwn(first, key))
-    .map(([key, property]) => [key, first[key] === false ? false : { allOf: [property, first[key]] }]);
+  const first = new Map(Object.entries(propertiesOf(base)));
+  const shared = Object.entries(propertiesOf(over)).flatMap(([key, property]) => {
+    const earlier = first.get(key);
+    return isPlain(earlier) && isPlain(property) ? [[key, merge(earlier, property)]] : [];
+  });
   return merge(merge(base, over), shared.length > 0 ? { properties: Object.fromEntries(shared) } : {});
 }
 

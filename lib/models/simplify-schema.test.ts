@@ -142,3 +142,16 @@ test('a property that two parts of an allOf describe keeps what each says', () =
     count: { type: 'integer' },
   });
 });
+
+test('a property that narrows its base’s choices stays narrow, and one that may be null still says so', () => {
+  const note = { anyOf: [{ type: 'string' }, { type: 'null' }] };
+  const { properties } = simplifySchema({
+    allOf: [{ properties: { kind: { oneOf: [{ const: 'cat' }, { const: 'dog' }] }, note } }],
+    properties: { kind: { const: 'cat' }, note },
+    required: ['note'],
+  });
+  expect(properties).toEqual({
+    kind: { type: 'string', enum: ['cat'] },
+    note: { type: 'string', description: '(may be null)' },
+  });
+});
