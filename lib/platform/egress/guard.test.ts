@@ -1,25 +1,23 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { buffer } from 'node:stream/consumers';
-import { gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { createGzip, gzipSync } from 'node:zlib';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { serve } from '@/e2e/support/http-server';
 import { explainNetworkError, guardedFetch } from './fetch';
 import { guardedStream } from './stream';
 
-const failureBy =
-  (guarded) =>
-  (url, options, init = {}) =>
+describe.each([
+  ['fetch', guardedFetch],
+  ['a stream', guardedStream],
+])('%s', (_name, guarded) => {
+  const failureOf = (url, options, init = {}) =>
     guarded({ maxBytes: 2 ** 20, ...options })(url, init)
       .then(({ body }) => buffer(body))
       .then(
         () => 'it worked',
         (error) => explainNetworkError(error, url),
       );
-
-describe.each([
-  ['fetch', guardedFetch],
-  ['a stream', guardedStream],
-])('%s', (_name, guarded) => {
-  const failureOf = failureBy(guarded);
 
   test('a loopback server is refused under every spelling until it is allowed, and only for whoever it was allowed', async () => {
     const { port, host, url, received } = await serve((_, response) => response.end('hello'));
@@ -63,13 +61,16 @@ describe.each([
     expect(await failureOf(`${first.url}/file`, { allow: [first.host] })).toMatchObject({ code: 'invalid_url' });
   });
 
-  test('a reply is capped', async () => {
+  test('a reply is capped, on the wire and as it expands', async () => {
     const { url, host } = await serve((request, response) => {
-      response.end(Buffer.alloc(request.url === '/small' ? 4000 : 100_000));
+      const body = Buffer.alloc(request.url === '/small' ? 4000 : 100_000);
+      if (request.url === '/plain') response.end(body);
+      else response.setHeader('content-encoding', 'gzip').end(gzipSync(body));
     });
     const options = { allow: [host], maxBytes: 5000 };
     expect(await failureOf(`${url}/small`, options)).toBe('it worked');
     expect(await failureOf(`${url}/plain`, options)).toMatchObject({ code: 'too_large' });
+    expect(await failureOf(`${url}/bomb`, options)).toMatchObject({ code: 'too_large' });
   });
 
   test('failures are named, and count as unsent only when no connection was made', async () => {
@@ -111,16 +112,27 @@ describe.each([
     expect((await guarded({ allow: [host], maxBytes: 100 })(url, {})).status).toBe(200);
     expect(await failureOf(url, { allow: [host] })).toMatchObject({ code: 'connection_lost', unsent: false });
   });
-});
 
-test('fetch caps a reply again as it expands, and a stream asks for no compression', async () => {
-  const { url, host, received } = await serve((request, response) => {
-    const body = Buffer.alloc(request.url === '/small' ? 4000 : 100_000);
-    response.setHeader('content-encoding', 'gzip').end(gzipSync(body));
+  test('a compressed reply is read as it comes', async () => {
+    const { url, host } = await serve((_, response) => {
+      const zip = createGzip();
+      zip.pipe(response.setHeader('content-encoding', 'gzip'));
+      zip.write('First', () => zip.flush());
+    });
+    const { body } = await guarded({ allow: [host], maxBytes: 100 })(url, {});
+    const chunks = body[Symbol.asyncIterator]();
+    expect(Buffer.from((await chunks.next()).value).toString()).toBe('First');
+    await chunks.return();
   });
-  const options = { allow: [host], maxBytes: 5000 };
-  expect(await failureBy(guardedFetch)(`${url}/small`, options)).toBe('it worked');
-  expect(await failureBy(guardedFetch)(`${url}/bomb`, options)).toMatchObject({ code: 'too_large' });
-  await failureBy(guardedStream)(url, options);
-  expect(received.at(-1).headers['accept-encoding']).toBe('identity');
+
+  test('a signal ends a request whose connection is still opening', async () => {
+    const stop = new AbortController();
+    const silent = createServer((socket) => socket.once('data', () => stop.abort(new Error('Stopped.'))).unref());
+    await once(silent.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void silent.close());
+    const send = guarded({ allow: ['127.0.0.1'], maxBytes: 100 });
+    const url = `https://127.0.0.1:${silent.address().port}`;
+    await expect(send(url, { signal: stop.signal })).rejects.toThrow('Stopped.');
+    await expect(send(url, { signal: stop.signal })).rejects.toThrow('Stopped.');
+  });
 });

@@ -9,9 +9,11 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const DEFAULT_DEADLINE_MS = 30_000;
 
+export type Outgoing = RequestInit & { signal: AbortSignal };
+
 /** Makes one request, and follows no redirect. */
 type Carrier<Reply> = {
-  send: (url: URL, init: RequestInit, dispatcher: Dispatcher) => Promise<Reply>;
+  send: (url: URL, init: Outgoing, dispatcher: Dispatcher) => Promise<Reply>;
   discard: (reply: Reply) => unknown;
 };
 
@@ -29,7 +31,7 @@ export function guard<Reply extends Pick<Response, 'status' | 'headers'>>(
 
   return async (address, given) => {
     let url = checkedUrl(address);
-    let init: RequestInit = { ...given, signal: given.signal ?? AbortSignal.timeout(DEFAULT_DEADLINE_MS) };
+    let init: Outgoing = { ...given, signal: given.signal ?? AbortSignal.timeout(DEFAULT_DEADLINE_MS) };
 
     // Only when asked for by name: no redirect leads to a listener in this process.
     const local = await localAddress(url);
@@ -63,7 +65,7 @@ function checkedUrl(text: string | URL, base?: URL): URL {
   return url;
 }
 
-function redirected(init: RequestInit, status: number, sameOrigin: boolean): RequestInit {
+function redirected(init: Outgoing, status: number, sameOrigin: boolean): Outgoing {
   const keepsBody = status === 307 || status === 308;
   // Keys travel under many header names, so another origin gets only the two that cannot be secret.
   const headers = [...new Headers(init.headers)].filter(([name]) =>
