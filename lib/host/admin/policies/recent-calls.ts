@@ -4,6 +4,7 @@ import { members } from '@/db/schema/accounts';
 import { auditEvents, auditPayloads } from '@/db/schema/audit';
 import { clientConnections } from '@/db/schema/clients';
 import { isAnyOf } from '@/lib/host/audit/find/any-of';
+import { ownEvents } from '@/lib/host/audit/find/own-events';
 import { batches } from '@/lib/platform/batches';
 import { limits } from '@/lib/platform/limits';
 
@@ -25,6 +26,7 @@ const BATCH_BYTES = 4 * 2 ** 20;
 export async function recentCalls(tx: Tx, which?: SQL): Promise<RecordedCall[]> {
   const { id, at, callId, conversationId, server, tool, restricted } = auditEvents;
   const { size } = auditPayloads;
+  const own = await ownEvents(tx);
   const events = await tx
     .select({
       eventId: id,
@@ -42,7 +44,7 @@ export async function recentCalls(tx: Tx, which?: SQL): Promise<RecordedCall[]> 
     .leftJoin(auditPayloads, and(eq(auditPayloads.orgId, auditEvents.orgId), eq(auditPayloads.eventId, id)))
     .leftJoin(members, and(eq(members.orgId, auditEvents.orgId), eq(members.id, auditEvents.actorId)))
     .leftJoin(clientConnections, eq(clientConnections.id, auditEvents.connection))
-    .where(and(eq(auditEvents.type, 'call.decided'), which))
+    .where(and(own, eq(auditEvents.type, 'call.decided'), which))
     .orderBy(desc(at), desc(id))
     .limit(limits().replayCalls);
 

@@ -7,6 +7,7 @@ import { keyOf } from '../destinations/keys';
 import { type CallVerdict, isVerdict } from '../flows/verdict';
 import type { Filters } from './filters';
 import { connectionsNamed, membersNamed, toolsNamed } from './names';
+import { ownEvents } from './own-events';
 import { searchFor } from './search';
 import { oldestFirst } from './view';
 
@@ -26,10 +27,12 @@ export async function findEvents(
   before: Position | null,
   limit: number,
 ): Promise<EventRow[]> {
-  // The best index depends on how rare each value is, which a cached plan cannot know.
-  await tx.execute(sql`set local plan_cache_mode = force_custom_plan`);
   const closed = filters.destination && !may(reader, 'audit:restricted');
-  const common = and(await conditionsOf(tx, filters), closed ? not(callDestinations.restricted) : undefined);
+  const common = and(
+    await ownEvents(tx),
+    await conditionsOf(tx, filters),
+    closed ? not(callDestinations.restricted) : undefined,
+  );
   const once = filters.oncePerCall ? notDecidedBefore(filters) : undefined;
   const { eventId, conditions } = filters.q ? await searchFor(tx, filters.q) : { conditions: [undefined] };
   const searches = [...conditions.map((search) => and(search, once)), ...(eventId ? [eq(events.id, eventId)] : [])];
