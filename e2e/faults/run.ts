@@ -12,15 +12,16 @@ function wholeNumber(text) {
   return Number(text);
 }
 
-const { short, only, seed, minutes, times } = new Command('npm run faults --')
+const options = new Command('npm run faults --')
   .description('Runs turns with approvals while things break, then checks that nothing was lost or done twice.')
   .option('--short', 'each kind of fault once')
   .addOption(new Option('--only <deployment>', 'one deployment').choices(Object.keys(DEPLOYMENTS)))
   .option('--seed <number>', 'decides the workload and the faults', wholeNumber, 1)
   .option('--times <number>', 'multiplies the turns and the faults', wholeNumber, 1)
-  .option('--minutes <number>', 'the most time for each deployment', wholeNumber, 15)
+  .option('--minutes <number>', 'the most time for each deployment (default: 15, multiplied likewise)', wholeNumber)
   .parse()
   .opts();
+const { short, only, seed, times, minutes = 15 * times } = options;
 
 // Exiting ends the replicas and servers.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
