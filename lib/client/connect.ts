@@ -1,4 +1,5 @@
 import { beforeSending, ClientError, networkError } from './client-error';
+import { LISTS, type ListName } from './list-names';
 import { forgetList, type ListCache, type Lists, listsOf } from './lists';
 import { liveSession } from './live-session';
 import { type ConnectionInfo, type Protocol, sameWire } from './protocol';
@@ -6,7 +7,6 @@ import type { Declared } from './questions';
 import type { Claimed, Outcome, SendOptions, ServerRequest } from './requests';
 import { send } from './send';
 import { subscribe } from './subscribe';
-import { LISTS, type ListName } from './wire/link';
 
 export type ConnectOptions = {
   url: string | URL;

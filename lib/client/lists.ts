@@ -2,12 +2,12 @@ import { isSpecType, type Prompt, type Resource, type ResourceTemplateType } fro
 import { isDeeperThan } from '@/lib/platform/json';
 import { limits } from '@/lib/platform/limits';
 import { ClientError } from './client-error';
+import type { ListName } from './list-names';
 import type { LiveSession } from './live-session';
 import { withoutNulls } from './nulls';
 import { type CacheHint, type Listing, readPages } from './pages';
 import type { ToolDefinition } from './requests';
 import { type SetAside, sortTools } from './tools';
-import type { ListName } from './wire/link';
 
 type ToolList = CacheHint & { tools: ToolDefinition[]; setAside: SetAside[] };
 

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, MINUTE_MS } from '@/lib/platform/durations';
 import type { ClientError } from './client-error';
 import type { Session } from './handshake';
+import { LISTS, type ListName } from './list-names';
 import { METHOD_NOT_FOUND } from './wire/error-codes';
-import { LISTS, type ListName } from './wire/link';
 
 const OPEN_WAIT_MS = 1000;
 const MAX_BACK_OFF_MS = MINUTE_MS;

@@ -1,6 +1,7 @@
 import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/client';
 import { log } from '@/lib/platform/log';
 import { ClientError, cutStream } from '../client-error';
+import { LISTS, type ListName } from '../list-names';
 import { type Declared, parseQuestion, withDefaults } from '../questions';
 import type { Channel, ChannelOptions } from './channel';
 import { cookieJar } from './cookies';
@@ -8,9 +9,6 @@ import { INVALID_REQUEST, METHOD_NOT_FOUND } from './error-codes';
 import { exactChannel } from './exact-channel';
 import { type Exchange, type ExchangeOptions, type Params, type Peer, startExchange } from './exchange';
 import { requestIds } from './request-ids';
-
-export const LISTS = ['tools', 'resources', 'prompts'] as const;
-export type ListName = (typeof LISTS)[number];
 
 /** JSON-RPC with one server, for as long as one session lasts. */
 export type Link = {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { liveConnections } from '@/db/lookups/clients';
-import { LISTS, type ListName } from '@/lib/client/wire/link';
+import { LISTS, type ListName } from '@/lib/client/list-names';
 import type { Client } from '@/lib/host/identity/clients/identify';
 import { isProblem } from '@/lib/platform/errors';
 import { shared } from '@/lib/platform/shared';
