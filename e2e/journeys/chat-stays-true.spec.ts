@@ -39,6 +39,9 @@ test('a chat keeps its choices through leaving and a pause, and says what became
   await expect(page.getByRole('listitem').filter({ has: toggle('Helpdesk') })).toContainText('Paused by an admin');
   await toggle('Handbook').check();
   await expect(button(page, '2 servers')).toBeVisible();
+  // The picker reads its list apart from the notice, so it can be behind when the next switch is changed.
+  const switched = latch();
+  await page.route('**/my/servers', (route) => switched.opened.then(() => route.continue()));
   await org.api.post('servers/desk/resume');
   await org.api.post('servers/wiki/pause');
   await org.api.delete('servers/crm');
@@ -46,6 +49,7 @@ test('a chat keeps its choices through leaving and a pause, and says what became
   await expect(toggle('Helpdesk')).not.toBeChecked();
   await look(page, 'chat-servers-absent');
   await toggle('Helpdesk').check();
+  switched.open();
   const path = `conversations/${page.url().split('/').at(-1)}`;
   await expect.poll(async () => (await org.api.get(path)).servers.sort()).toEqual(['desk', 'wiki']);
   await page.reload();

@@ -4,7 +4,7 @@ import { ButtonLink, Spinner } from '@/app/_components/button';
 import { EmptyState, Loading } from '@/app/_components/loaded';
 import { ProblemNotice } from '@/app/_components/problem-notice';
 import { attempt } from '@/app/_components/toast';
-import { api } from '@/app/_lib/api';
+import { api, asProblem } from '@/app/_lib/api';
 import { sendOnce } from '@/app/_lib/send-once';
 import { refresh } from '@/app/_lib/use-api';
 import { useStored } from '@/app/_lib/use-stored';
@@ -16,7 +16,7 @@ import { ConversationMenu } from '../_list/conversation-menu';
 import { type ChatActions, ChatActionsContext, type Editing, focusComposer } from '../_state/chat-actions';
 import { useConversation } from '../_state/use-conversation';
 import { conversationsChanged, titleOf, useConversations } from '../_state/use-conversations';
-import type { Choices } from '../_state/use-offer';
+import { type Choices, stillChoosable } from '../_state/use-offer';
 import { useSearchHit } from '../_state/use-search-hit';
 import { holdsCall } from '../_transcript/groups';
 import { Transcript, type TranscriptHandle } from '../_transcript/transcript';
@@ -113,7 +113,11 @@ export function Conversation({ id }: { id: string }): ReactNode {
   });
 
   async function choose(choices: Partial<Choices>): Promise<void> {
-    const chosen = await api.patch<ConversationView>(path, choices);
+    const chosen = await api.patch<ConversationView>(path, choices).catch(async (error: unknown) => {
+      // A server may have gone since the list of switches was last read.
+      if (!choices.servers || asProblem(error).code !== 'unknown_server') throw error;
+      return api.patch<ConversationView>(path, { ...choices, servers: await stillChoosable(choices.servers) });
+    });
     change({ model: chosen.model, servers: chosen.servers });
   }
 
